@@ -1,0 +1,324 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Sizes the tuned filters' loops and tiles for a device. The names of the
+ * build options are explained in dense.cl and separable.cl. */
+
+#include "filter-private.h"
+
+#define MAX_FUSED_TAPS 144
+/* OpenCL promises 64 KiB of constant memory. */
+#define MAX_CONSTANT_TAPS 8192
+
+/* What a schedule starts from. */
+typedef struct {
+  const GstOclPlaneRun *run;
+  GstOclSchedule *schedule;
+  GString *options;
+  GArray *taps;
+  gboolean is_cpu;
+  gint lanes, step, results;
+  /* How many vectors a work-item can sum in registers, and a tile can hold. */
+  gint block, tile_vectors;
+} Draft;
+
+static void
+define (Draft *draft, const gchar *name, gint value)
+{
+  gst_ocl_options_add (draft->options, name, value);
+}
+
+static gint
+round_up (gint n, gint multiple)
+{
+  return gst_ocl_ceil_div (n, multiple) * multiple;
+}
+
+/* The size of the fewest equal parts, each a `multiple` and at most `most`. */
+static gint
+even_part (gint count, gint most, gint multiple)
+{
+  return round_up (
+      gst_ocl_ceil_div (count, gst_ocl_ceil_div (count, most)), multiple);
+}
+
+/* How many vectors more than its outputs a row of a tile needs. */
+static gint
+define_skew (Draft *draft, gint taps)
+{
+  gint first = draft->schedule->span[GST_OCL_X].first * draft->step;
+  gint skew = draft->is_cpu ? 0 : first - gst_ocl_floor_div (first, 4) * 4;
+
+  define (draft, "SKEW", skew);
+  return gst_ocl_ceil_div (skew + (taps - 1) * draft->step, draft->lanes);
+}
+
+/* The rows that a work-item loads at once, so that few of a group sit idle. */
+static gint
+choose_strip (gint columns, gint rows, gint group_size)
+{
+  gint best = 1, least = G_MAXINT;
+
+  for (gint strip = 4; strip <= 18; strip++) {
+    gint items = columns * gst_ocl_ceil_div (rows, strip);
+    gint cost = gst_ocl_ceil_div (items, group_size) * (strip + 3);
+
+    if (cost < least) {
+      best = strip;
+      least = cost;
+    }
+  }
+  return best;
+}
+
+static void
+list_chunks (Draft *draft, const gint chunk[2])
+{
+  const GstOclSpan *span = draft->schedule->span;
+
+  for (gint t = 0; t < span[2].count; t++)
+    for (gint y = 0; y < span[1].count; y += chunk[1])
+      for (gint x = 0; x < span[0].count; x += chunk[0])
+        for (gint result = 0; result < draft->results; result++)
+          for (gint i = 0; i < chunk[0] * chunk[1]; i++)
+            gst_ocl_plane_filter_append (draft->run->filter, draft->taps,
+                result, 0,
+                (gint[]){ span[0].first + x + i / chunk[1],
+                    span[1].first + y + i % chunk[1], t });
+}
+
+static gboolean
+draft_dense (Draft *draft)
+{
+  GstOclSchedule *schedule = draft->schedule;
+  GstOclSpan *span = schedule->span;
+  gint group_size = (gint) schedule->group_size;
+  gint columns = TUNE ("COLUMNS", draft->is_cpu ? 16 : 32);
+  gint bands =
+      draft->is_cpu ? TUNE ("BANDS", 32 / draft->block) : group_size / columns;
+  gint block = TUNE ("BLOCK", draft->block);
+  gboolean is_small = span[0].count * span[1].count * draft->results <=
+          TUNE ("SMALL", draft->is_cpu ? 9 : 81) &&
+      MAX (span[0].count, span[1].count) <= 16;
+  /* A GPU's loop must advance by whole vectors. */
+  gint unroll = is_small                      ? span[0].count
+      : draft->is_cpu || draft->step % 4 == 0 ? 1
+      : draft->step % 2 == 0                  ? 2
+                                              : 4;
+  gint chunk[] = { even_part (
+                       span[0].count, draft->step == 1 ? 32 : 16, unroll),
+    even_part (span[1].count, TUNE ("CHUNK_Y", 16), 1) };
+  gint width, height, strip;
+
+  /* A float sum of more deep samples could drift by half a code. */
+  if (draft->run->layout->depth > 10 && chunk[0] * chunk[1] > 256)
+    chunk[0] = even_part (span[0].count, 16, unroll);
+
+  width = columns + define_skew (draft, chunk[0]);
+  for (;; block /= 2) {
+    if (block == 0)
+      return FALSE;
+    height = bands * block + chunk[1] - 1;
+    strip = TUNE ("STRIP", choose_strip (width, height, group_size));
+    if (width * round_up (height, strip) <= draft->tile_vectors)
+      break;
+  }
+
+  for (gint axis = 0; axis < 2; axis++)
+    span[axis].count = round_up (span[axis].count, chunk[axis]);
+  schedule->tile[0] = columns * draft->lanes;
+  schedule->tile[1] = bands * block;
+  list_chunks (draft, chunk);
+
+  define (draft, "COLUMNS", columns);
+  define (draft, "BANDS", bands);
+  define (draft, "BLOCK", block);
+  define (draft, "STRIP", strip);
+  define (draft, "UNROLL_X", unroll);
+  define (draft, "CHUNK_X", chunk[0]);
+  define (draft, "CHUNK_Y", chunk[1]);
+  define (draft, "CHUNKED",
+      span[0].count * span[1].count * span[2].count > chunk[0] * chunk[1]);
+  return TRUE;
+}
+
+static void
+list_axes (Draft *draft)
+{
+  const GstOclPlaneFilter *filter = draft->run->filter;
+  const GstOclSpan *span = draft->schedule->span;
+
+  for (gint result = 0; result < draft->results; result++) {
+    for (gint x = 0; x < span[0].count; x++)
+      gst_ocl_plane_filter_append (filter, draft->taps, result, GST_OCL_X,
+          (gint[]){ span[0].first + x, 0, 0 });
+
+    for (gint t = 0; t < span[2].count; t++) {
+      guint start = draft->taps->len;
+      gdouble weight = gst_ocl_plane_filter_tap (
+          filter, 0, 0, GST_OCL_T, (gint[]){ 0, 0, t });
+
+      for (gint y = 0; y < span[1].count; y++)
+        gst_ocl_plane_filter_append (filter, draft->taps, result, GST_OCL_Y,
+            (gint[]){ 0, span[1].first + y, 0 });
+      for (guint i = start; i < draft->taps->len; i++)
+        g_array_index (draft->taps, gdouble, i) *= weight;
+    }
+  }
+}
+
+/* Long kernels share variants, so that an animated sigma needs fewer. */
+static void
+pad_to_class (GstOclSpan *span)
+{
+  gint count = span->count <= 17 ? span->count : span->count | 3;
+
+  span->first -= (count - span->count) / 2;
+  span->count = count;
+}
+
+static gboolean
+draft_separable (Draft *draft)
+{
+  GstOclSchedule *schedule = draft->schedule;
+  GstOclSpan *span = schedule->span;
+  gint block = draft->is_cpu ? TUNE ("BLOCK", draft->block) : 4;
+  gint rows, columns, halo, unroll[2];
+
+  if (MAX (span[0].count, span[1].count) > MAX_FUSED_TAPS)
+    return FALSE;
+  for (gint axis = 0; axis < 2; axis++)
+    pad_to_class (&span[axis]);
+  unroll[0] = span[0].count <= TUNE ("UNROLL_X", 67) ? span[0].count : 16;
+  unroll[1] =
+      even_part (span[1].count, TUNE ("UNROLL_Y", draft->is_cpu ? 17 : 35), 1);
+  for (gint axis = 0; axis < 2; axis++)
+    span[axis].count = round_up (span[axis].count, unroll[axis]);
+
+  halo = define_skew (draft, span[0].count);
+  if (draft->is_cpu) {
+    columns = TUNE ("COLUMNS", 64) + halo;
+    rows = TUNE ("ROWS", draft->block);
+  } else {
+    columns = round_up (3 * halo + block, (gint) schedule->group_size);
+    rows = TUNE ("ROWS", span[1].count > 7 ? 16 : 8);
+    /* The tile's rows are padded by up to 32 vectors. */
+    while (rows > 0 &&
+        draft->results * rows * (round_up (columns, 32) + 8) >
+            draft->tile_vectors)
+      rows /= 2;
+  }
+  if (rows == 0)
+    return FALSE;
+
+  schedule->tile[0] = (columns - halo) / block * block * draft->lanes;
+  schedule->tile[1] = rows;
+  list_axes (draft);
+
+  define (draft, "RUNS", (columns - halo) / block);
+  define (draft, "ROWS", rows);
+  define (draft, "BLOCK", block);
+  define (draft, "TAPS_X", span[0].count);
+  define (draft, "TAPS_Y", span[1].count);
+  define (draft, "UNROLL_X", unroll[0]);
+  define (draft, "UNROLL_Y", unroll[1]);
+  define (draft, "TEMPORAL", span[2].count > 1);
+  return TRUE;
+}
+
+static void
+define_finish (Draft *draft)
+{
+  const FilterJob *job = &draft->run->job;
+
+  define (draft, "RESPONSE", job->response);
+  define (draft, "SHARPENS", job->sharpen != 0);
+  define (
+      draft, "MOVES", job->centre_x[0] || job->centre_x[1] || job->centre_y);
+  define (draft, "KEPT", (gint) (job->kept & 0xffffff));
+}
+
+static void
+choose (GstOclSchedule *schedule, const GstOclPlaneRun *run)
+{
+  const GstOclDevice *device = run->work->device;
+  const GstOclStencil *stencil = &run->filter->stencils[0][0];
+  g_autoptr (GString) shape = g_string_new (NULL), options = NULL;
+  g_autoptr (GArray) taps = g_array_new (FALSE, FALSE, sizeof (gdouble));
+  Draft draft = {
+    .run = run,
+    .schedule = schedule,
+    .options = shape,
+    .taps = taps,
+    .is_cpu = device->is_cpu,
+    .lanes = gst_ocl_filter_vector_lanes (run->work),
+    .step = run->filter->plane->layers[0].step,
+    .results = run->filter->results,
+    .block = device->is_cpu && device->vector_width < 16 ? 4 : 8,
+    .tile_vectors = device->is_cpu
+        ? G_MAXINT
+        : (gint) MIN (device->local_memory, 48 << 10) / 16 - 4,
+  };
+
+  schedule->group_size = device->is_cpu
+      ? 1
+      : MIN (device->max_group_size / 32 * 32, (gsize) TUNE ("GROUP", 128));
+  for (gint axis = 0; axis < 3; axis++)
+    schedule->span[axis] = gst_ocl_plane_filter_span (run->filter, axis);
+  if (schedule->group_size == 0 || stencil->needs_precision ||
+      gst_ocl_passes_are_cheaper (run->filter) ||
+      !(stencil->dense ? draft_dense (&draft) : draft_separable (&draft)))
+    return;
+
+  define (&draft, "STEP", draft.step);
+  define (&draft, "GROUP", (gint) schedule->group_size);
+  define_finish (&draft);
+  options = gst_ocl_plane_options (run, schedule->alignment,
+      TUNE ("CONST", !device->is_cpu) && taps->len <= MAX_CONSTANT_TAPS);
+  g_string_append (options, shape->str);
+
+  schedule->table = gst_ocl_taps_to_floats (taps, FALSE);
+  schedule->kernel = gst_ocl_context_get_kernel (run->work->context,
+      stencil->dense ? &gst_ocl_dense_source : &gst_ocl_separable_source,
+      options->str, schedule->group_size);
+}
+
+void
+gst_ocl_schedule_update (GstOclSchedule *schedule, const GstOclPlaneRun *run)
+{
+  /* A CPU does not care, and needs no variants for it. */
+  gint alignment = run->work->device->is_cpu ? 1 : 16;
+
+  alignment = gst_ocl_view_alignment (&run->job.src, alignment);
+  alignment = gst_ocl_view_alignment (&run->job.dst, alignment);
+  alignment = gst_ocl_view_alignment (&run->job.centre, alignment);
+  if (alignment == schedule->alignment)
+    return;
+  gst_ocl_schedule_clear (schedule);
+  schedule->alignment = alignment;
+  choose (schedule, run);
+}
+
+void
+gst_ocl_schedule_clear (GstOclSchedule *schedule)
+{
+  g_clear_pointer (&schedule->table, g_array_unref);
+  *schedule = (GstOclSchedule){ 0 };
+}
+
+void
+gst_ocl_schedule_run (const GstOclSchedule *schedule, const GstOclPlaneRun *run)
+{
+  FilterJob job = run->job;
+  cl_mem buffers[] = { run->src, run->dst, run->centre,
+    gst_ocl_tables_get (run->tables, run->work, schedule->table) };
+
+  job.tap_x = schedule->span[0].first * run->filter->plane->layers[0].step;
+  job.tap_y = schedule->span[1].first;
+  job.taps_x = schedule->span[0].count;
+  job.taps_y = schedule->span[1].count;
+  job.taps_t = schedule->span[2].count;
+  gst_ocl_batch_launch (run->work->batch, schedule->kernel, buffers, &job,
+      (gsize) gst_ocl_ceil_div (job.right - job.left, schedule->tile[0]) *
+          schedule->group_size,
+      gst_ocl_ceil_div (job.bottom - job.top, schedule->tile[1]));
+}

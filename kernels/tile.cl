@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What the tuned filters share: a tile of floats that a group fills and then
+ * reads at every tap, and the block of outputs that a work-item keeps in
+ * registers.
+ *
+ * A GPU reads whole aligned vectors, so the tile starts SKEW samples before
+ * the first tap. */
+
+#define RESULTS (RESPONSE == RESPONSE_MAGNITUDE ? 2 : 1)
+#define TUNED_KERNEL \
+  __kernel __attribute__ ((reqd_work_group_size (GROUP, 1, 1))) void
+#define LOCAL_ID (GROUP == 1 ? 0 : (int) get_local_id (0))
+
+/* The vector that starts `shift` samples into a row of the tile, whose
+ * vector c is at `slot (c)`. */
+#if CPU
+#define READ_SHIFTED(row, slot, shift) \
+  LOAD (GROUP_SPACE, float, (GROUP_SPACE const float *) (row) + (shift))
+#else
+#define READ_SHIFTED(row, slot, shift) \
+  straddle (row, slot ((shift) / 4), slot ((shift) / 4 + 1), (shift) % 4)
+
+INLINE float4
+straddle (__local const float4 *row, int first, int second, int shift)
+{
+  float4 a = row[first], b = shift ? row[second] : a;
+
+  return shift == 0 ? a
+      : shift == 1  ? (float4) (a.yzw, b.x)
+      : shift == 2  ? (float4) (a.zw, b.xy)
+                    : (float4) (a.w, b.xyz);
+}
+#endif
+
+/* Finishes a block of `columns` vectors by `rows`, one of which is 1. */
+INLINE void
+finish_block (const FilterJob *job, __global uchar *dst,
+    __global const uchar *centre, int x, int y, int columns, int rows,
+    const floatv *sums, const floatv *transposed)
+{
+  int count = columns * rows;
+  int across = rows == 1 ? VEC : 0, down = rows == 1 ? 0 : 1;
+
+  if ((!MOVES || !NEEDS_CENTRE) && x + columns * VEC <= job->right &&
+      y + rows <= job->bottom) {
+    __global uchar *out = dst + row_offset (job->dst, y) + x * SAMPLE_SIZE;
+    __global const uchar *in =
+        centre + row_offset (job->centre, y) + x * SAMPLE_SIZE;
+    rawv raw[BLOCK];
+
+    UNROLL
+    for (int i = 0; i < count; i++)
+      raw[i] = shade (job, x + i * across, sums[i], transposed[i],
+          NEEDS_CENTRE ? load_raw (in + i * across * SAMPLE_SIZE +
+                                 (uint) (i * down * job->centre.stride),
+                             ALIGN)
+                       : (rawv) 0);
+#if !CPU && ALIGN >= 16
+    if (rows == 1) {
+      UNROLL
+      for (int i = 0; i < count; i += 16 / VECTOR_SIZE)
+        ((__global uint4 *) out)[i * VECTOR_SIZE / 16] =
+#if DEPTH > 8
+            (uint4) (raw[i], raw[i + 1]);
+#else
+            (uint4) (raw[i], raw[i + 1], raw[i + 2], raw[i + 3]);
+#endif
+      return;
+    }
+#endif
+    UNROLL
+    for (int i = 0; i < count; i++)
+      store_raw (out + i * across * SAMPLE_SIZE +
+              (uint) (i * down * job->dst.stride),
+          raw[i], ALIGN);
+  } else if (x < job->right && y < job->bottom) {
+    /* A copy, so that the loop's index keeps no sum out of registers. */
+    floatv spilled[2][BLOCK];
+
+    UNROLL
+    for (int i = 0; i < count; i++) {
+      spilled[0][i] = sums[i];
+      spilled[RESULTS - 1][i] = transposed[i];
+    }
+    UNROLL_ON_GPU
+    for (int i = 0; i < count; i++)
+      finish_vector (job, dst, centre, x + i * across, y + i * down,
+          spilled[0][i], spilled[RESULTS - 1][i]);
+  }
+}

@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* One resampling of a layer. A work-item makes RUNS vectors of ROWS rows, and
+ * a group is GROUP_X work-items wide. */
+
+/* Positions are clamped to where round_down() works. */
+#define FAR 4.0e6f
+
+/* How many probes lie along one side of a footprint, and how far apart. They
+ * spread as widely as its pixels do, so the blur has no step where one more
+ * is needed. */
+INLINE floatv
+count_probes (floatv length2, floatv most, floatv *spacing)
+{
+  floatv count = -round_down (
+      -limit (sqrt (AT_LEAST (length2, (floatv) 1.0f)) - (SHRINKING - 1.0f) / 2,
+          1.0f, FAR));
+
+  count = AT_MOST (count, most);
+  *spacing = count > 1.0f ? sqrt ((length2 - 1.0f) / (count * count - 1.0f))
+                          : 0.0f;
+  return count;
+}
+
+INLINE void
+add_footprint (floatv sums[VALUES], floatv share, const WarpJob *job,
+    Source source, Place p)
+{
+  Footprint f = { 0.0f, 0.0f, 0.0f, 0.0f };
+  floatv n_long = 1.0f, n_short = 1.0f, d_long = 0.0f, d_short = 0.0f;
+
+  if (job->max_probes > 1) {
+    f = find_footprint (p);
+    n_short = count_probes (
+        f.short2, round_down ((floatv) sqrt (job->max_probes)), &d_short);
+    n_long =
+        count_probes (f.long2, round_down (job->max_probes / n_short), &d_long);
+  }
+  n_long = share > 0.0f ? n_long : 0.0f;
+  n_short = share > 0.0f ? n_short : 0.0f;
+  share /= n_long * n_short;
+
+  NO_UNROLL
+  for (float j = 0; any_lane (j < n_short); j++) {
+    NO_UNROLL
+    for (float i = 0; any_lane (i < n_long); i++) {
+      intv active = (i < n_long) & (j < n_short);
+      floatv a = (i - 0.5f * (n_long - 1.0f)) * d_long;
+      floatv b = (j - 0.5f * (n_short - 1.0f)) * d_short;
+      /* Idle lanes read the middle of the picture. */
+      floatv u = active ? p.u + a * f.along_u - b * f.along_v : 0.0f;
+      floatv v = active ? p.v + a * f.along_v + b * f.along_u : 0.0f;
+      floatv weight = active ? share : 0.0f;
+
+      if (TUNED && !any_lane (~is_safe (job, u, v, 0.0f)))
+        add_sample (sums, weight, job, source, u, v, true);
+      else
+        add_sample (sums, weight, job, source, limit (u, -FAR, FAR),
+            limit (v, -FAR, FAR), false);
+    }
+  }
+}
+
+INLINE void
+add_background (floatv sums[VALUES], floatv share, const WarpJob *job)
+{
+  if (ALPHA_LANE >= 0)
+    share *= max (job->background[ALPHA], LEAST_ALPHA);
+  UNROLL
+  for (int i = 0; i < VALUES; i++)
+    sums[i] += i == ALPHA_LANE ? share : share * job->background[i];
+}
+
+INLINE void
+warp_vector (const WarpJob *job, Source source, __global uchar *dst, int column,
+    int row)
+{
+  floatv x = CONVERT (floatv, column - job->dst_origin[0] + LANE_INDEX);
+  float y = row - job->dst_origin[1];
+  Place p = locate (job, x, y);
+  intv clear = is_safe (job, p.u, p.v, 0.0f) & (p.depth > 0.0f), plain = clear;
+  floatv sums[VALUES], unweight = 1.0f;
+  uintv codes[LANES];
+
+  UNROLL
+  for (int i = 0; i < VALUES; i++)
+    sums[i] = -0.0f;
+
+  if (job->check_each_pixel) {
+    clear &= is_safe (job, p.u, p.v,
+        absolute (p.ux) + absolute (p.uy) + absolute (p.vx) + absolute (p.vy));
+    plain = job->max_probes > 1 ? clear & ~shrinks (p) : clear;
+  }
+
+  if (TUNED && !any_lane (~plain)) {
+    add_sample (sums, 1.0f, job, source, p.u, p.v, true);
+  } else {
+    floatv share = 1.0f;
+
+    if (job->border == BORDER_CONSTANT && any_lane (~clear))
+      share = coverage (job, p, x, y, METHOD <= METHOD_LOWER);
+    share = (p.depth > 0.0f) & (p.depth < FLT_MAX) ? share : 0.0f;
+    if (any_lane (share > 0.0f))
+      add_footprint (sums, share, job, source, p);
+    add_background (sums, 1.0f - share, job);
+  }
+
+  if (ALPHA_LANE >= 0)
+    unweight = 1.0f / sums[ALPHA];
+  UNROLL
+  for (int i = 0; i < LANES; i++) {
+    floatv value = i == ALPHA_LANE ? sums[i] : sums[i] * unweight;
+
+    /* Only negative weights overshoot. */
+    codes[i] = as_uintv (
+        (TAPS > 2 ? limit (value, 0.0f, MAX_CODE) : value) + ROUNDER);
+  }
+  store_pixels (dst, job->dst, column, row, codes);
+}
+
+__kernel void
+warp (__global const uchar *restrict src, __global uchar *restrict dst,
+    __global const uchar *restrict alpha, WarpJob job)
+{
+  Source source = { src, alpha };
+  uint item = get_global_id (0), group = item / (GROUP_X * GROUP_Y);
+  int left = (group * GROUP_X * RUNS + item % GROUP_X) * VEC;
+  int top = get_global_id (1) * (GROUP_Y * ROWS) + item / GROUP_X % GROUP_Y;
+
+  NO_UNROLL
+  for (int i = 0; i < ROWS * RUNS; i++) {
+    int column = left + i % RUNS * (GROUP_X * VEC);
+    int row = top + i / RUNS * GROUP_Y;
+
+    if (column < job.dst.width && row < job.dst.height)
+      warp_vector (&job, source, dst, column, row);
+  }
+}
