@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The chores that every example has. Nothing here is about OpenCL. */
+
+#pragma once
+
+#include <gst/gst.h>
+
+#include <stdlib.h>
+
+/* Exits with the message if there is an error. */
+void example_check (const GError *error);
+gboolean example_has_display (void);
+/* A window, or with no display a sink that drops the frames. */
+const gchar *example_sink (void);
+/* The camera at `path`, or for NULL a test source that ends after 2 s when
+ * there is no window. */
+gchar *example_source (const gchar *path);
+
+GstElement *example_parse (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
+/* Calls `probe` with each buffer on a pad of the element called `name`. */
+void example_probe (GstElement *pipeline, const gchar *name,
+    const gchar *pad_name, GstPadProbeCallback probe, gpointer data);
+/* Runs the main context until the stream ends, the window closes or Ctrl+C is
+ * pressed. Returns FALSE after an error. The caller stops the pipeline. */
+gboolean example_play (GstElement *pipeline);
