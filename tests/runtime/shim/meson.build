@@ -1,0 +1,10 @@
+shim = shared_library(
+  'oclshim',
+  'commands.c',
+  'devices.c',
+  'objects.c',
+  'state.c',
+  include_directories: root_include,
+  dependencies: [gst_dep, opencl_dep, dependency('dl')],
+)
+shim_dep = declare_dependency(link_with: shim, include_directories: '.')

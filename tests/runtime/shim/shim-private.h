@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <gst/ocl/ocl-prelude.h>
+
+#include "shim.h"
+
+/* The function that the shim stands in front of. */
+#define REAL(function) ((__typeof__ (&(function))) shim_find_real (#function))
+
+typedef struct {
+  gboolean poses_discrete, poses_unified;
+  gboolean has_no_platform, has_empty_platform, has_second_device;
+  guint64 max_group, local_memory, max_allocation;
+} ShimDisguise;
+
+gpointer shim_find_real (const gchar *function);
+ShimDisguise shim_get_disguise (void);
+
+/* Counts a call, and says whether it is the one to fail. */
+gboolean shim_call_fails (const gchar *function);
+gboolean shim_command_fails_late (const gchar *function);
+
+/* Both return `object`, which may be NULL. */
+gpointer shim_hold (gpointer object);
+gpointer shim_drop (gpointer object);
+void shim_mark_broken (gpointer object);
+gboolean shim_is_broken (gpointer object);
+
+cl_device_id shim_real_device (cl_device_id device);
+/* Sets `status`, if any, and returns NULL. */
+gpointer shim_refuse (cl_int *status, cl_int reason);
