@@ -86,8 +86,7 @@ run_ffmpeg (const gchar *filter, gint frames)
   return best;
 }
 
-/* The difference of two lengths would keep the source's cost; the difference
- * from a filter that does nothing keeps only the filter's set-up. */
+/* A run with a filter that does nothing gives the cost of all the rest. */
 static Figure
 time_ffmpeg (const Pair *pair)
 {

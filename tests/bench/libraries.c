@@ -56,6 +56,20 @@ case_clear (Case *self)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Case, case_clear)
 
+/* Both libraries have faster routes for symmetric taps, and get to use them. */
+static gchar *
+gaussian (gint size)
+{
+  gint first;
+  g_autoptr (GstOclNumbers) taps =
+      gst_ocl_taps_gaussian (size / 6.0, 0, size / 2, &first);
+  GString *text = g_string_new (NULL);
+
+  for (gint i = 0; i < taps->width; i++)
+    g_string_append_printf (text, "%.7g ", taps->values[i]);
+  return g_string_free (g_string_append_c (text, ';'), FALSE);
+}
+
 /* NPP's only border is `replicate`. */
 static Case
 case_of (Picture picture, Kind kind, gint size)
@@ -63,8 +77,10 @@ case_of (Picture picture, Kind kind, gint size)
   Case self = { .picture = picture, .kind = kind, .size = size };
   const gchar *rest = "border=replicate channels=luma+red+green+blue+alpha";
 
-  self.numbers = kind >= BILINEAR ? bench_perspective (&picture)
-                                  : bench_taps (size, kind == DENSE ? size : 1);
+  if (kind >= BILINEAR)
+    self.numbers = bench_perspective (&picture);
+  else
+    self.numbers = kind == DENSE ? bench_taps (size, size) : gaussian (size);
   if (kind == DENSE)
     self.element =
         g_strdup_printf ("oclconvolve kernel=\"%s\" %s", self.numbers, rest);

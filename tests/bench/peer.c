@@ -11,6 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define RENDERER_PREFIX "GL_RENDERER: "
+
 struct _Peer {
   GStrv argv, environment;
   gchar *description;
@@ -203,18 +205,38 @@ answer (const gchar *request)
   return bench_stream_time (&run);
 }
 
+/* OpenGL falls back to software without a word, except in its log. */
+static void
+note_renderer (GstDebugCategory *category, GstDebugLevel level,
+    const gchar *file, const gchar *function, gint line, GObject *object,
+    GstDebugMessage *message, gpointer renderer)
+{
+  const gchar *text = gst_debug_message_get (message);
+
+  if (text && g_str_has_prefix (text, RENDERER_PREFIX))
+    *(Figure *) renderer =
+        bench_figure (0, "%s", text + strlen (RENDERER_PREFIX));
+}
+
 void
 bench_serve (void)
 {
+  static Figure renderer;
   g_autofree gchar *version = gst_version_string ();
   gchar *line = NULL;
   size_t capacity = 0;
+
+  if (!g_getenv ("GST_DEBUG"))
+    gst_debug_remove_log_function (gst_debug_log_default);
+  gst_debug_add_log_function (note_renderer, &renderer, NULL);
+  gst_debug_set_threshold_for_name ("glcontext", GST_LEVEL_INFO);
 
   dprintf (STDOUT_FILENO, "%s\n", version);
   while (getline (&line, &capacity, stdin) > 0) {
     Figure figure = answer (g_strchomp (line));
 
-    dprintf (STDOUT_FILENO, "%.17g %s\n", figure.value, figure.note);
+    dprintf (STDOUT_FILENO, "%.17g %s\n", figure.value,
+        *figure.note ? figure.note : renderer.note);
   }
   free (line);
 }
