@@ -16,7 +16,7 @@
 struct _Peer {
   GStrv argv, environment;
   gchar *description;
-  /* It never gave its name, so there is no use in trying again. */
+  /* It never gave its name or it hung, so it is not tried again. */
   gboolean is_absent;
   GPid pid;
   gint requests, replies;
@@ -158,7 +158,7 @@ bench_peer_ask (Peer *peer, const gchar *request)
 {
   g_autofree gchar *reply = NULL;
   gchar *note;
-  gdouble value;
+  gdouble value, asked = bench_now ();
 
   if (!start (peer))
     return bench_failure ("%s", peer->description);
@@ -170,7 +170,14 @@ bench_peer_ask (Peer *peer, const gchar *request)
       return bench_figure (value, "%s", g_strchug (note));
   }
   stop (peer, TRUE);
-  return bench_failure ("%s", reply ? reply : "It crashed or hung");
+  if (bench_now () - asked < bench_options.patience)
+    return bench_failure ("%s", reply ? reply : "It crashed");
+
+  peer->is_absent = TRUE;
+  g_free (peer->description);
+  peer->description =
+      g_strdup_printf ("No answer after %d s", bench_options.patience);
+  return bench_failure ("%s", peer->description);
 }
 
 Figure
