@@ -7,18 +7,29 @@
 static const gchar *const borders[] = { "constant", "replicate", "reflect",
   "mirror", "wrap" };
 
+/* With no more digits than it takes to read back the same. */
+static void
+append_number (GString *line, gdouble value)
+{
+  gchar text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_ascii_formatd (text, sizeof text, "%.15g", value);
+  if (g_ascii_strtod (text, NULL) != value)
+    g_ascii_dtostr (text, sizeof text, value);
+  g_string_append (line, text);
+}
+
 static void
 add_block (GString *line, const gchar *name, const gdouble *values, gint width,
     gint height, gint frames)
 {
-  gchar text[G_ASCII_DTOSTR_BUF_SIZE];
   gint count = width * height * frames;
 
   if (!values)
     return;
   g_string_append_printf (line, " %s=\"", name);
   for (gint i = 1; i <= count; i++) {
-    g_string_append (line, g_ascii_dtostr (text, sizeof text, values[i - 1]));
+    append_number (line, values[i - 1]);
     g_string_append (line, i % width ? " " : ";");
     if (i < count && i % (width * height) == 0)
       g_string_append_c (line, '|');
@@ -29,11 +40,10 @@ add_block (GString *line, const gchar *name, const gdouble *values, gint width,
 static void
 add_number (GString *line, const gchar *name, gdouble value, gdouble usual)
 {
-  gchar text[G_ASCII_DTOSTR_BUF_SIZE];
-
-  if (value != usual)
-    g_string_append_printf (
-        line, " %s=%s", name, g_ascii_dtostr (text, sizeof text, value));
+  if (value == usual)
+    return;
+  g_string_append_printf (line, " %s=", name);
+  append_number (line, value);
 }
 
 static void

@@ -7,6 +7,9 @@
 #define POSITION_ERROR (1.0 / 500)
 /* So far outside the picture, a float cannot hold a position that closely. */
 #define FAR 4096
+/* Near the horizon, where a pixel spans so many, the position error of the
+ * output is enough for sparse probes to find other pixels. */
+#define STEEP 100
 /* A lens bends the picture's edge within a pixel. */
 #define LENS_COVERAGE_ERROR 0.04
 #define MAX_TAPS 6
@@ -156,8 +159,9 @@ count_probes (gdouble length, gdouble most, gdouble nudge, gdouble *spacing)
 }
 
 /* A grid of probes along the singular vectors of the map's slope, which is in
- * the field's samples. A square footprint lies as the output pixel does. */
-static void
+ * the field's samples. A square footprint lies as the output pixel does.
+ * Returns whether they are too few to be steady. */
+static gboolean
 add_footprint (const Reference *self, const TestField *field, Sums *sums,
     const gdouble centre[2], gdouble slope[2][2], gdouble nudge)
 {
@@ -183,6 +187,7 @@ add_footprint (const Reference *self, const TestField *field, Sums *sums,
           centre[0] + a * c - b * s, centre[1] + a * s + b * c);
     }
   }
+  return sqrt (mean + spread) > fmax (STEEP, columns + 1);
 }
 
 /* The share of a square where a linear function is positive, from its values
@@ -302,14 +307,15 @@ estimate (const Reference *self, gint c, gint x, gint y, const Nudge *nudge)
 
   e.is_vague = fabs (centre[0] - field.size[0] / 2.0) > field.size[0] + FAR ||
       fabs (centre[1] - field.size[1] / 2.0) > field.size[1] + FAR;
-  for (gint by = 0; by < 2 && self->most_probes > 1; by++) {
+  for (gint by = 0; by < 2; by++) {
     gdouble moved[2];
 
     locate (self, &field, x + !by * step, row + by * step, nudge, moved);
     for (gint axis = 0; axis < 2; axis++)
       slope[axis][by] = (moved[axis] - centre[axis]) / step;
   }
-  add_footprint (self, &field, &e.sums, centre, slope, nudge->footprint);
+  e.is_vague |=
+      add_footprint (self, &field, &e.sums, centre, slope, nudge->footprint);
   return e;
 }
 
