@@ -139,7 +139,7 @@ gchar *
 bench_taps (gint width, gint height)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (width * 1000 + height);
-  g_autofree gdouble *taps = g_new0 (gdouble, (gsize) width * height);
+  gdouble *taps = g_new0 (gdouble, (gsize) width * height);
   GString *text = g_string_new (NULL);
   gdouble sum = 0;
 
@@ -150,6 +150,7 @@ bench_taps (gint width, gint height)
   for (gint i = 0; i < width * height; i++)
     g_string_append_printf (
         text, (i + 1) % width ? "%.7g " : "%.7g; ", taps[i] / sum);
+  g_free (taps);
   return g_strchomp (g_string_free (text, FALSE));
 }
 

@@ -181,8 +181,10 @@ run_kernel (gpointer data, guint count, GError **error)
           use (&work, kernel, kernel->out->pdata[i], GST_OCL_ACCESS_MODIFY) };
 
   for (guint i = 0; i < count; i++) {
-    GstOclFilterTask *task = &tasks[kernel->turn++ % kernel->in->len];
+    GstOclFilterTask *task = &tasks[kernel->turn];
 
+    if (++kernel->turn == kernel->in->len)
+      kernel->turn = 0;
     if (kernel->filter)
       gst_ocl_filter_op_run (kernel->op, &work, task);
     else

@@ -23,14 +23,14 @@ static atomic_size_t device_bytes;
 /* The plugin's statistics count buffers but not their sizes, so this stands in
  * front of the loader's function. Pinned memory is the host's. */
 cl_mem
-clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size, void *host,
-    cl_int *status)
+clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size,
+    void *host_ptr, cl_int *errcode_ret)
 {
   __typeof__ (clCreateBuffer) *create = dlsym (RTLD_NEXT, "clCreateBuffer");
 
   if (!(flags & CL_MEM_ALLOC_HOST_PTR))
     device_bytes += size;
-  return create (context, flags, size, host, status);
+  return create (context, flags, size, host_ptr, errcode_ret);
 }
 
 /* One stream. It has no queue, so one thread runs it from end to end. */
@@ -141,7 +141,7 @@ observe (Outcome *outcome, const Run *run, Camera *cameras, gint count,
 static Outcome
 play (const Run *run, gint count, gint rate, gdouble seconds)
 {
-  g_autofree Camera *cameras = g_new0 (Camera, count);
+  Camera *cameras = g_new0 (Camera, count);
   g_autoptr (GArray) delays = g_array_new (FALSE, FALSE, sizeof (gdouble));
   guint frames = (guint) ceil (seconds * rate);
   Outcome outcome = { .frames = frames * count, .late = frames * count };
@@ -176,6 +176,7 @@ play (const Run *run, gint count, gint rate, gdouble seconds)
         delays, cameras[i].delays->data, cameras[i].delays->len);
     g_array_unref (cameras[i].delays);
   }
+  g_free (cameras);
   outcome.delay_99 = bench_percentile (delays, 99);
   outcome.longest_delay = bench_percentile (delays, 100);
   return outcome;

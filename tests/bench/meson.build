@@ -1,4 +1,4 @@
-executable(
+bench = executable(
   'ocl-bench',
   'check.c',
   'filters.c',
@@ -14,6 +14,16 @@ executable(
   'survey.c',
   'timing.c',
   dependencies: [ops_dep, gst_base_dep, test_common_dep, dependency('dl')],
+)
+
+# One row, which fails if its output is wrong.
+test(
+  'bench',
+  bench,
+  args: ['--seconds=0.01', '--rows=*3x3', 'jobs'],
+  env: test_env,
+  depends: plugin,
+  timeout: 120,
 )
 
 configure_file(input: 'opencv_peer.py', output: '@PLAINNAME@', copy: true)

@@ -10,8 +10,8 @@ import time
 from typing import Any, Callable
 
 try:
-    import cv2  # type: ignore
-    import numpy as np  # type: ignore
+    import cv2
+    import numpy as np
 except ImportError as error:
     sys.exit(f"{error}: set PYTHON to an interpreter that has OpenCV")
 
@@ -19,7 +19,9 @@ except ImportError as error:
 RING = 2
 
 
-def operation(kind: str, size: int, numbers: Any, out: Any) -> Callable:
+def operation(
+    kind: str, size: int, numbers: Any, out: Any
+) -> Callable[[Any], Any]:
     border = cv2.BORDER_REPLICATE
     if kind == "dense":
         kernel = numbers.astype(np.float32).reshape(size, size)

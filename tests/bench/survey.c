@@ -193,8 +193,8 @@ time_job (const gchar *name, Figure *known)
   run = job->run;
   run.picture = HD (run.picture.format ? run.picture.format : "NV12");
   run.picture.is_interlaced = job->run.picture.is_interlaced;
-  if (job->make_chain)
-    run.chain = chain = job->make_chain ();
+  chain = job->make_chain ? job->make_chain () : g_strdup (run.chain);
+  run.chain = chain;
   *known = time_on_device (run);
   return *known;
 }
