@@ -112,7 +112,8 @@ main (int argc, char **argv)
   pipeline = example_parse ("%s ! " BEFORE_AND_AFTER " ! %s name=sink", source,
       has_window ? "autovideosink" : "fakesink");
   sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
-  example_probe (pipeline, "warp", "src", count_frame, &rate);
+  example_probe (
+      pipeline, "warp", "src", GST_PAD_PROBE_TYPE_BUFFER, count_frame, &rate);
 
   if (has_window)
     g_print ("Close the window or press Ctrl+C to stop.\n");

@@ -30,6 +30,10 @@ example_has_display (void)
 const gchar *
 example_sink (void)
 {
+  const gchar *given = g_getenv ("EXAMPLE_SINK");
+
+  if (given)
+    return given;
   return example_has_display () ? "videoconvert ! autovideosink" : "fakesink";
 }
 
@@ -62,13 +66,13 @@ example_parse (const gchar *format, ...)
 
 void
 example_probe (GstElement *pipeline, const gchar *name, const gchar *pad_name,
-    GstPadProbeCallback probe, gpointer data)
+    GstPadProbeType type, GstPadProbeCallback probe, gpointer data)
 {
   g_autoptr (GstElement) element =
       gst_bin_get_by_name (GST_BIN (pipeline), name);
   g_autoptr (GstPad) pad = gst_element_get_static_pad (element, pad_name);
 
-  gst_pad_add_probe (pad, GST_PAD_PROBE_TYPE_BUFFER, probe, data, NULL);
+  gst_pad_add_probe (pad, type, probe, data, NULL);
 }
 
 /* Video sinks have no other way to say so. */
@@ -135,4 +139,13 @@ example_play (GstElement *pipeline)
   gst_bus_remove_watch (bus);
   g_source_remove (interrupt);
   return !run.has_failed;
+}
+
+int
+example_run (GstElement *pipeline)
+{
+  gboolean ok = example_play (pipeline);
+
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+  return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
