@@ -60,6 +60,6 @@ block 5 >meson.build
 meson setup build --prefix="$work/with-app" --libdir=lib64
 meson install -C build
 build/app
-meson devenv -C build gst-inspect-1.0 --exists oclwarp
+meson devenv -C build gst-inspect-1.0 ocl
 rm -rf subprojects build
 check_plugin "$work/with-app/lib64/gstreamer-1.0"
