@@ -12,6 +12,8 @@
 #define STRIPS DIV_UP (TILE_ROWS, STRIP)
 #define BLOCKS_PER_ITEM (COLUMNS * BANDS / GROUP)
 #define CHUNK_TAPS (CHUNK_X * CHUNK_Y)
+/* One long float sum of deep samples would drift. */
+#define SUMS_APART (DEPTH > 8)
 #define IN_ORDER(c) (c)
 
 INLINE void
@@ -23,7 +25,7 @@ fill_tile (GROUP_SPACE floatv *tile, const FilterJob *job,
     int column = i % TILE_COLUMNS, row = i / TILE_COLUMNS * STRIP;
     rawv raw[STRIP];
 
-    load_column (raw, STRIP, job, src, x + column * VEC, y + row);
+    LOAD_COLUMN (raw, STRIP, job, src, x + column * VEC, y + row);
     UNROLL
     for (int r = 0; r < STRIP; r++)
       tile[(row + r) * TILE_COLUMNS + column] =
@@ -33,10 +35,10 @@ fill_tile (GROUP_SPACE floatv *tile, const FilterJob *job,
 
 INLINE void
 add_chunk (floatv sums[RESULTS][BLOCK], GROUP_SPACE const floatv *block,
-    TABLE_SPACE const float *taps)
+    TABLE_SPACE const float *taps, int columns)
 {
   NO_UNROLL
-  for (int first = 0; first < CHUNK_X; first += UNROLL_X) {
+  for (int first = 0; first < columns; first += UNROLL_X) {
     GROUP_SPACE const floatv *from =
         (GROUP_SPACE const floatv *) ((GROUP_SPACE const float *) block +
             first * STEP);
@@ -64,15 +66,16 @@ add_chunk (floatv sums[RESULTS][BLOCK], GROUP_SPACE const floatv *block,
 
 TUNED_KERNEL
 dense (__global const uchar *restrict src, __global uchar *restrict dst,
-    __global const uchar *restrict centre,
-    TABLE_SPACE const float *restrict table, FilterJob params)
+    __global const uchar *restrict centre, TABLE aligned_table,
+    FilterJob params)
 {
+  TABLE_SPACE const float *table = (TABLE_SPACE const float *) aligned_table;
   GROUP_SPACE floatv tile[STRIPS * STRIP * TILE_COLUMNS];
   floatv totals[BLOCKS_PER_ITEM][RESULTS][BLOCK];
   const FilterJob *job = &params;
   int left = job->left + get_group_id (0) * (COLUMNS * VEC);
   int top = job->top + get_group_id (1) * (BANDS * BLOCK);
-  int chunks_x = CHUNKED ? job->taps_x / CHUNK_X : 1;
+  int chunks_x = CHUNKED ? DIV_UP (job->taps_x, CHUNK_X) : 1;
   int chunks_y = CHUNKED ? job->taps_y / CHUNK_Y : 1;
   int chunks = CHUNKED ? chunks_x * chunks_y * job->taps_t : 1;
 
@@ -83,7 +86,8 @@ dense (__global const uchar *restrict src, __global uchar *restrict dst,
   for (int chunk = 0; chunk < chunks; chunk++) {
     if (chunk > 0)
       group_barrier ();
-    fill_tile (tile, job, src + slot_offset (job, chunk / chunks_x / chunks_y),
+    fill_tile (tile, job,
+        src + (CHUNKED ? slot_offset (job, chunk / chunks_x / chunks_y) : 0),
         left + job->tap_x - SKEW + chunk % chunks_x * (CHUNK_X * STEP),
         top + job->tap_y + chunk / chunks_x % chunks_y * CHUNK_Y);
     group_barrier ();
@@ -95,23 +99,23 @@ dense (__global const uchar *restrict src, __global uchar *restrict dst,
       int x = left + column * VEC, y = top + row;
       floatv sums[RESULTS][BLOCK];
 
-      if (x >= job->right || y >= job->bottom)
+      if (CPU && (x >= job->right || y >= job->bottom))
         continue;
 
       UNROLL
       for (int k = 0; k < RESULTS * BLOCK; k++)
-        sums[k / BLOCK][k % BLOCK] = 0.0f;
+        sums[k / BLOCK][k % BLOCK] =
+            chunk > 0 && !SUMS_APART ? totals[b][k / BLOCK][k % BLOCK] : 0.0f;
       add_chunk (sums, tile + row * TILE_COLUMNS + column,
-          table + chunk * (RESULTS * CHUNK_TAPS * TAP_FLOATS));
+          table + chunk * (RESULTS * CHUNK_TAPS * TAP_FLOATS),
+          CHUNKED ? min (CHUNK_X, job->taps_x - chunk % chunks_x * CHUNK_X)
+                  : CHUNK_X);
 
-      /* Summing chunks apart also keeps long sums accurate. */
-      if (CHUNKED) {
-        UNROLL
-        for (int k = 0; k < RESULTS * BLOCK; k++) {
-          if (chunk > 0)
-            sums[k / BLOCK][k % BLOCK] += totals[b][k / BLOCK][k % BLOCK];
-          totals[b][k / BLOCK][k % BLOCK] = sums[k / BLOCK][k % BLOCK];
-        }
+      UNROLL
+      for (int k = 0; k < RESULTS * BLOCK * CHUNKED; k++) {
+        if (chunk > 0 && SUMS_APART)
+          sums[k / BLOCK][k % BLOCK] += totals[b][k / BLOCK][k % BLOCK];
+        totals[b][k / BLOCK][k % BLOCK] = sums[k / BLOCK][k % BLOCK];
       }
       if (chunk == chunks - 1)
         finish_block (

@@ -116,7 +116,6 @@ typedef struct {
    * from `src_origin`, or to the lens's units. Small numbers round less. */
   float matrix[9];
   int dst_origin[2], src_origin[2];
-  int is_perspective;
 
   int lens;
   float distortion[8], focal[2], principal[2], max_radius2;
@@ -125,6 +124,9 @@ typedef struct {
    * and inside `safe` no tap or pixel reaches it. `frame` is the output's
    * edge, and `cell` the area that a sample stands for, from the sample. */
   float picture[4], safe[4], frame[4], cell[4];
+  /* A block of outputs is all safe if, at its top left, each of these four
+   * gives a positive a * x + b * y + c. */
+  float fences[4][3];
   /* Whether `safe` and the need to antialias vary too much to be known. */
   int check_each_pixel;
   /* The most probes in a footprint; 1 turns antialiasing off. */

@@ -24,16 +24,16 @@ typedef struct __attribute__ ((packed)) {
 } UnalignedWord;
 
 INLINE uintv
-gather_words (__global const uchar *base, uintv offsets)
+gather_words (__global const uchar *base, uintv offsets, int byte)
 {
 #if CPU && defined(__AVX512F__) && GATHER
-  return as_uintv (__builtin_ia32_gathersiv16si (
-      (int16) 0, (const void *) (size_t) base, as_intv (offsets), 0xffff, 1));
+  return as_uintv (__builtin_ia32_gathersiv16si ((int16) 0,
+      (const void *) (size_t) (base + byte), as_intv (offsets), 0xffff, 1));
 #else
 #if CPU
-#define WORD_AT(offset) ((__global const UnalignedWord *) (base + offset))->bits
+#define WORD_AT(at) ((__global const UnalignedWord *) (base + at + byte))->bits
 #else
-#define WORD_AT(offset) *(__global const uint *) (base + offset)
+#define WORD_AT(at) *(__global const uint *) (base + at + byte)
 #endif
   return (uintv) EACH_LANE (WORD_AT, offsets);
 #endif
@@ -44,24 +44,19 @@ gather_words (__global const uchar *base, uintv offsets)
 INLINE floatv
 gather (__global const uchar *base, uintv offsets, int byte, bool by_words)
 {
-#define SAMPLE_AT(offset) *(__global const sample_t *) (base + byte + offset)
-  uintv codes = by_words
-      ? gather_words (base + byte / 4 * 4, offsets) >> (byte % 4 * 8) &
-          (sample_t) ~0
-      : (uintv) EACH_LANE (SAMPLE_AT, offsets);
-
-#if CONV == 1
-  return as_floatv (codes >> SHIFT | ROUNDER_BITS) - ROUNDER;
-#else
-  return CONVERT (floatv, as_intv (codes >> SHIFT));
-#endif
+#define SAMPLE_AT(at) *(__global const sample_t *) (base + at + byte)
+  if (by_words)
+    return extract (gather_words (base, offsets, byte & ~3) >> (byte & 2) * 8,
+        (byte & 1) * 8, 0.0f);
+  return CONVERT (
+      floatv, as_intv ((uintv) EACH_LANE (SAMPLE_AT, offsets) >> SHIFT));
 }
 
-/* Writes the pixels from column `x` on, as far as the row goes. Only the low
- * DEPTH bits of a code count. */
+/* Writes the pixels from column `x` on, as far as the row goes, which a
+ * caller may know `is_whole`. Only the low DEPTH bits of a code count. */
 INLINE void
-store_pixels (
-    __global uchar *dst, JobView view, int x, int y, const uintv codes[LANES])
+store_pixels (__global uchar *dst, JobView view, int x, int y,
+    const uintv codes[LANES], bool is_whole)
 {
   __global uchar *p = dst + row_offset (view, y) + x * PIXEL_SIZE;
   sample_t samples[LANES][VEC];
@@ -78,7 +73,7 @@ store_pixels (
 #endif
 #define pixelv JOIN (pixel_t, VEC)
 
-  if ((CPU || ALIGN >= PIXEL_SIZE) && x + VEC <= view.width) {
+  if ((CPU || ALIGN >= PIXEL_SIZE) && (is_whole || x + VEC <= view.width)) {
     pixelv pixels = 0;
 
     UNROLL
@@ -99,7 +94,7 @@ store_pixels (
         CONVERT (samplev, (codes[i] & MAX_CODE) << SHIFT));
   UNROLL
   for (int k = 0; k < VEC; k++) {
-    if (x + k >= view.width)
+    if (!is_whole && x + k >= view.width)
       break;
     UNROLL
     for (int i = 0; i < LANES; i++)

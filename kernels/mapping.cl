@@ -29,8 +29,8 @@ distort (const WarpJob *job, Place *p)
   if (job->lens == LENS_FISHEYE) {
     floatv r = sqrt (AT_LEAST (r2, (floatv) 1e-12f));
     floatv angle = atan (r), a2 = angle * angle;
-    floatv rise =
-        1.0f + a2 * (3 * k[0] + a2 * (5 * k[1] + a2 * (7 * k[2] + a2 * 9 * k[3])));
+    floatv rise = 1.0f +
+        a2 * (3 * k[0] + a2 * (5 * k[1] + a2 * (7 * k[2] + a2 * 9 * k[3])));
 
     scale = angle / r *
         (1.0f + a2 * (k[0] + a2 * (k[1] + a2 * (k[2] + a2 * k[3]))));
@@ -67,7 +67,7 @@ locate (const WarpJob *job, floatv x, float y)
   const float *m = job->matrix;
   Place p;
 
-  p.depth = job->is_perspective ? 1.0f / (m[6] * x + (m[7] * y + m[8])) : 1.0f;
+  p.depth = reciprocal (m[6] * x + (m[7] * y + m[8]));
   p.u = (m[0] * x + (m[1] * y + m[2])) * p.depth;
   p.v = (m[3] * x + (m[4] * y + m[5])) * p.depth;
   p.ux = (m[0] - m[6] * p.u) * p.depth;
@@ -84,6 +84,14 @@ is_safe (const WarpJob *job, floatv u, floatv v, floatv margin)
 {
   return (u - margin >= job->safe[0]) & (v - margin >= job->safe[1]) &
       (u + margin < job->safe[2]) & (v + margin < job->safe[3]);
+}
+
+/* Whether all of the sample's cell is in the safe area. */
+INLINE intv
+is_clear (const WarpJob *job, Place p)
+{
+  return is_safe (job, p.u, p.v,
+      absolute (p.ux) + absolute (p.uy) + absolute (p.vx) + absolute (p.vy));
 }
 
 /* A footprint as two sides at right angles: the long one has the direction
@@ -183,9 +191,11 @@ coverage (const WarpJob *job, Place p, floatv x, float y, bool sharp)
   NO_UNROLL
   for (int far = 0; far < 2; far++) {
     across = share_past (job, cell, p.depth, p.u, p.ux, p.uy,
-                 far ? job->picture[2] : job->picture[0], sharp) - across;
+                 far ? job->picture[2] : job->picture[0], sharp) -
+        across;
     down = share_past (job, cell, p.depth, p.v, p.vx, p.vy,
-               far ? job->picture[3] : job->picture[1], sharp) - down;
+               far ? job->picture[3] : job->picture[1], sharp) -
+        down;
   }
   return limit (-across, 0.0f, 1.0f) * limit (-down, 0.0f, 1.0f);
 }

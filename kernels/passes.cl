@@ -26,8 +26,8 @@ is_inside (JobView view, int x)
 }
 
 INLINE value_t
-fetch_inside (const FilterJob *job, __global const uchar *row, bool is_float,
-    int x)
+fetch_inside (
+    const FilterJob *job, __global const uchar *row, bool is_float, int x)
 {
   __global const float *p = (__global const float *) row + x * STEP;
 
@@ -70,8 +70,8 @@ emit (const FilterJob *job, const Buffers *io, int x, int y, value_t value)
 #define read_value_tap read_tap
 
 INLINE value_t
-fetch_inside (const FilterJob *job, __global const uchar *row, bool is_float,
-    int x)
+fetch_inside (
+    const FilterJob *job, __global const uchar *row, bool is_float, int x)
 {
   __global const uchar *p = row + x * SAMPLE_SIZE;
 
@@ -86,12 +86,12 @@ INLINE value_t
 fetch (
     const FilterJob *job, __global const uchar *src, JobView view, int x, int y)
 {
-  __global const uchar *row = border_row (job, src, view, y);
+  __global const uchar *row = border_row (src, view, y, job->border);
 
   if (!view.is_float)
     return above_black (
         load_vector (job, src, view, x, y), BY_LANE (job->black));
-  if (is_black_row (job, view, y))
+  if (is_black_row (view, y, job->border))
     return 0.0f;
   if (is_inside (view, x))
     return fetch_inside (job, row, true, x);
@@ -186,7 +186,8 @@ sum_taps (const FilterJob *job, const Buffers *io, int x, int y)
     int down = ACROSS || job->taps_y == 1 ? 0 : view.stride;
 
     for (int i = 0; i < count; i++, row += down, x += right)
-      sum += read_value_tap (taps, i) * fetch_inside (job, row, view.is_float, x);
+      sum +=
+          read_value_tap (taps, i) * fetch_inside (job, row, view.is_float, x);
     return sum;
   }
 
@@ -262,7 +263,7 @@ slide (const FilterJob *job, const Buffers *io, int x, int y, value_t *sum)
   if (job->ends[0] != 0 || job->ends[3] != 0) {
     NO_UNROLL
     for (int i = 0; i < 4; i++)
-      result += (i == 0       ? job->ends[0]
+      result += (i == 0          ? job->ends[0]
                         : i == 1 ? job->ends[1]
                         : i == 2 ? job->ends[2]
                                  : job->ends[3]) *
@@ -274,7 +275,8 @@ slide (const FilterJob *job, const Buffers *io, int x, int y, value_t *sum)
 }
 
 INLINE void
-run_step (const FilterJob *job, const Buffers *io, int pass, int column, int row)
+run_step (
+    const FilterJob *job, const Buffers *io, int pass, int column, int row)
 {
   int length = pass == PASS_SLIDE ? SLIDE_BLOCK : 1;
   int x = job->left + column * (ACROSS ? length : X_STEP);

@@ -26,14 +26,14 @@ pattern (__global uchar *dst, PatternJob job)
     for (int i = 0; i < LANES; i++) {
       uint component = job.component[i];
 
-      codes[i] = job.pattern == PATTERN_X  ? columns
-          : job.pattern == PATTERN_Y       ? (uintv) y
-          : job.pattern == PATTERN_FRAME   ? (uintv) job.frame
-          : job.pattern == PATTERN_CHANNEL ? (uintv) component
-                                           : scramble (scramble (job.frame + 1) +
-                                                 (columns << 16 | y << 2 |
-                                                     component));
+      codes[i] = job.pattern == PATTERN_X ? columns
+          : job.pattern == PATTERN_Y      ? (uintv) y
+          : job.pattern == PATTERN_FRAME  ? (uintv) job.frame
+          : job.pattern == PATTERN_CHANNEL
+          ? (uintv) component
+          : scramble (scramble (job.frame + 1) +
+                (columns << 16 | y << 2 | component));
     }
-    store_pixels (dst, job.dst, x, y, codes);
+    store_pixels (dst, job.dst, x, y, codes, false);
   }
 }

@@ -11,6 +11,8 @@
 #define PAIRED (PERIOD != STEP)
 #define TAP_FLOATS (PAIRED ? 2 : 1)
 #define BY_LANE(a) ((floatv) REPEAT (a[0], a[1], a[2], a[3]))
+/* More would cost a GPU the registers that hide its latency. */
+#define EDGE_ROWS (CPU ? 1 : 4)
 #define VECTOR_SIZE (VEC * SAMPLE_SIZE)
 
 #if CONSTANT_TAPS
@@ -51,12 +53,13 @@ pack (uintv codes)
 INLINE floatv
 above_black (rawv raw, floatv black)
 {
-#if CONV == 1
-  return as_floatv (unpack (raw) >> SHIFT | ROUNDER_BITS) - (black + ROUNDER);
-#elif CONV == 2
-  return convert_float4 (as_samplev (raw)) - black;
-#else
+#if CPU
   return CONVERT (floatv, as_intv (unpack (raw) >> SHIFT)) - black;
+#elif DEPTH > 8
+  return extract ((uint4) (raw.x, raw.x >> 16, raw.y, raw.y >> 16), 0, black);
+#else
+  return extract (
+      (uint4) (raw, raw, raw >> 16, raw >> 16), (uint4) (0, 8, 0, 8), black);
 #endif
 }
 
@@ -123,7 +126,8 @@ border_columns (JobView view, int x, int border)
     STORE (__private, type, lanes, black); \
     UNROLL_ON_GPU \
     for (int i = 0; i < VEC; i++) { \
-      type value = ((__global const type *) row)[column[i] < 0 ? 0 : column[i]]; \
+      type value = \
+          ((__global const type *) row)[column[i] < 0 ? 0 : column[i]]; \
 \
       lanes[i] = column[i] < 0 ? lanes[i] : value; \
     } \
@@ -160,15 +164,68 @@ raw_black (const FilterJob *job)
 }
 
 INLINE bool
-is_black_row (const FilterJob *job, JobView view, int y)
+is_black_row (JobView view, int y, int border)
 {
-  return job->border == BORDER_CONSTANT && (uint) y >= (uint) view.height;
+  return border == BORDER_CONSTANT && (uint) y >= (uint) view.height;
 }
 
-/* Reads `count` vectors, one under the other. Only those at an edge pay for
- * the border, and no load waits for another. */
+INLINE __global const uchar *
+border_row (__global const uchar *src, JobView view, int y, int border)
+{
+  if ((uint) y >= (uint) view.height)
+    y = border_index (y, view.height, border);
+  return src + row_offset (view, y);
+}
+
+RARE void
+load_column_at_edge (rawv *rows, int count, __global const uchar *src,
+    JobView view, int x, int y, int border, rawv black)
+{
+  bool inside = columns_inside (view, x);
+  intv columns = inside ? 0 : border_columns (view, x, border);
+
+  /* A vector that is one whole pixel is mirrored whole. */
+  if (STEP == VEC && !inside && border != BORDER_CONSTANT) {
+    x = columns.s0;
+    inside = true;
+  }
+
+  /* Several at a time, so that a GPU's loads overlap. */
+  NO_UNROLL
+  for (int first = 0; first < count; first += EDGE_ROWS) {
+    __global const uchar *row[EDGE_ROWS];
+    rawv raw[EDGE_ROWS];
+
+    UNROLL
+    for (int r = 0; r < EDGE_ROWS; r++)
+      row[r] = border_row (src, view, y + first + r, border);
+    if (inside) {
+      UNROLL
+      for (int r = 0; r < EDGE_ROWS; r++)
+        raw[r] = load_raw (row[r] + x * SAMPLE_SIZE, ALIGN);
+    } else {
+      UNROLL
+      for (int r = 0; r < EDGE_ROWS; r++)
+        raw[r] = as_rawv (gather_samples (row[r], columns, as_samplev (black)));
+    }
+    UNROLL
+    for (int r = 0; r < EDGE_ROWS; r++)
+      rows[first + r] =
+          is_black_row (view, y + first + r, border) ? black : raw[r];
+  }
+}
+
+/* Fills the array `rows` with vectors, one under the other. Only those at an
+ * edge pay for the border. */
+#define LOAD_COLUMN(rows, count, job, src, x, y) \
+  do { \
+    rawv spare[DIV_UP (count, EDGE_ROWS) * EDGE_ROWS]; \
+\
+    load_column (rows, spare, count, job, src, x, y); \
+  } while (0)
+
 INLINE void
-load_column (rawv *rows, int count, const FilterJob *job,
+load_column (rawv *rows, rawv *spare, int count, const FilterJob *job,
     __global const uchar *src, int x, int y)
 {
   JobView view = job->src;
@@ -178,32 +235,14 @@ load_column (rawv *rows, int count, const FilterJob *job,
 
     UNROLL
     for (int r = 0; r < count; r++)
-      rows[r] = load_raw (p + (uint) (r * view.stride), ALIGN);
+      rows[r] = load_raw (p + (ulong) (uint) view.stride * r, ALIGN);
   } else {
-    bool inside = CPU && columns_inside (view, x);
-    intv columns = border_columns (view, x, job->border);
-    rawv black = raw_black (job);
-
-    UNROLL_ON_GPU
-    for (int r = 0; r < count; r++) {
-      __global const uchar *row = src +
-          row_offset (view, border_index (y + r, view.height, job->border));
-      rawv raw = inside
-          ? load_raw (row + x * SAMPLE_SIZE, ALIGN)
-          : as_rawv (gather_samples (row, columns, as_samplev (black)));
-
-      rows[r] = is_black_row (job, view, y + r) ? black : raw;
-    }
+    load_column_at_edge (
+        spare, count, src, view, x, y, job->border, raw_black (job));
+    UNROLL
+    for (int r = 0; r < count; r++)
+      rows[r] = spare[r];
   }
-}
-
-INLINE __global const uchar *
-border_row (
-    const FilterJob *job, __global const uchar *src, JobView view, int y)
-{
-  if ((uint) y >= (uint) view.height)
-    y = border_index (y, view.height, job->border);
-  return src + row_offset (view, y);
 }
 
 /* Reads one vector from anywhere. */
@@ -211,9 +250,9 @@ INLINE rawv
 load_vector (
     const FilterJob *job, __global const uchar *src, JobView view, int x, int y)
 {
-  __global const uchar *row = border_row (job, src, view, y);
+  __global const uchar *row = border_row (src, view, y, job->border);
 
-  if (is_black_row (job, view, y))
+  if (is_black_row (view, y, job->border))
     return raw_black (job);
   if (columns_inside (view, x))
     return load_raw (

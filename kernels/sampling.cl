@@ -15,7 +15,7 @@
 #endif
 
 #define TAPS \
-  (METHOD <= METHOD_LOWER         ? 1 \
+  (METHOD <= METHOD_LOWER            ? 1 \
           : METHOD <= METHOD_COSINE  ? 2 \
           : METHOD == METHOD_BICUBIC ? 4 \
                                      : 6)
@@ -25,6 +25,9 @@
 /* Too little to show beside any visible tap, yet where none is visible it
  * weights them all alike. */
 #define LEAST_ALPHA 1e-12f
+
+#define FILLS_WORDS \
+  (LANES == STEP && PIXEL_SIZE % 4 == 0 && (CPU || ALIGN >= 4))
 
 typedef struct {
   __global const uchar *src, *alpha;
@@ -76,8 +79,11 @@ lanczos_weights (floatv t, floatv *weights)
 INLINE intv
 find_taps (const WarpJob *job, floatv position, int origin, floatv *weights)
 {
-  floatv whole = round_down (position), t = position - whole, s = 1.0f - t;
-  intv first = whole_to_int (whole) + (origin - (TAPS - 1) / 2);
+  /* Where a fraction of 1 does as well as 0, rounding is quicker. */
+  floatv marked = ROUNDER +
+      (TAPS == 2 || TAPS == 4 ? position - 0.5f : round_down (position));
+  floatv t = position - (marked - ROUNDER), s = 1.0f - t;
+  intv first = as_intv (marked) + (origin - (TAPS - 1) / 2 - ROUNDER_BITS);
 
   if (METHOD <= METHOD_LOWER) {
     weights[0] = 1.0f;
@@ -121,19 +127,18 @@ read_alpha_plane (const WarpJob *job, Source source, intv column, intv row,
       y = AT_MOST (y, (intv) (view.height - 1));
     }
     sum += gather (source.alpha + view.offset,
-        as_uintv (y) * (uint) view.stride + as_uintv (x),
-        inside ? across : 0, CPU && inside);
+        as_uintv (y) * (uint) view.stride + as_uintv (x), inside ? across : 0,
+        CPU && inside);
   }
   return sum * (1.0f / (ALPHA_SCALE * ALPHA_SCALE));
 }
 
-/* Adds the pixel `right` columns on from each lane's, weighted by its alpha. */
+/* Adds the pixel `right` and `down` from each lane's, weighted by its alpha. */
 INLINE void
 add_tap (floatv sums[VALUES], floatv weight, const WarpJob *job, Source source,
-    intv column, intv row, int right, bool inside)
+    intv column, intv row, int right, int down, bool inside)
 {
-  bool fills_words = LANES == STEP && PIXEL_SIZE % 4 == 0;
-  bool by_words = CPU ? inside || fills_words : fills_words && ALIGN >= 4;
+  bool by_words = FILLS_WORDS || (CPU && inside);
   uintv offsets = as_uintv (row) * (uint) job->src.stride +
       as_uintv (column) * (uint) PIXEL_SIZE;
   floatv values[VALUES];
@@ -141,12 +146,12 @@ add_tap (floatv sums[VALUES], floatv weight, const WarpJob *job, Source source,
   UNROLL
   for (int i = 0; i < VALUES; i++)
     values[i] = i < LANES
-        ? gather (source.src + job->src.offset, offsets,
+        ? gather (source.src + row_offset (job->src, down), offsets,
               (right * STEP + i * GAP) * SAMPLE_SIZE, by_words)
-        : read_alpha_plane (job, source, column, row, right, inside);
+        : read_alpha_plane (job, source, column, row + down, right, inside);
 
   if (ALPHA_LANE >= 0)
-    weight *= AT_LEAST (values[ALPHA], (floatv) LEAST_ALPHA);
+    weight *= values[ALPHA] + LEAST_ALPHA;
   UNROLL
   for (int i = 0; i < VALUES; i++)
     sums[i] += i == ALPHA_LANE ? weight : weight * values[i];
@@ -172,10 +177,10 @@ add_sample (floatv sums[VALUES], floatv share, const WarpJob *job,
         line[i] = -0.0f;
       UNROLL_TAPS
       for (int i = 0; i < TAPS; i++)
-        add_tap (line, across[i], job, source, left, top + j, i, true);
+        add_tap (line, across[i], job, source, left, top, i, j, true);
       UNROLL
       for (int i = 0; i < VALUES; i++)
-        sums[i] += share * down[j] * line[i];
+        sums[i] += (share * down[j]) * line[i];
     }
     return;
   }
@@ -195,6 +200,6 @@ add_sample (floatv sums[VALUES], floatv share, const WarpJob *job,
     UNROLL_TAPS
     for (int i = 0; i < TAPS; i++)
       add_tap (sums, share * weight * across[i], job, source, columns[i], row,
-          0, false);
+          0, 0, false);
   }
 }

@@ -14,7 +14,8 @@
 #else
 /* Neighbours write vectors 1 apart and read them BLOCK apart. Dealing the
  * vectors into BLOCK piles spares both a conflict over memory banks. */
-#define PILE (DIV_UP (DIV_UP (TILE_COLUMNS, BLOCK) - 8 / BLOCK, 8) * 8 + 8 / BLOCK)
+#define PILE \
+  (DIV_UP (DIV_UP (TILE_COLUMNS, BLOCK) - 8 / BLOCK, 8) * 8 + 8 / BLOCK)
 #define PITCH (BLOCK * PILE)
 #define SLOT(c) ((c) % BLOCK * PILE + (c) / BLOCK)
 #endif
@@ -34,8 +35,9 @@ filter_down (GROUP_SPACE floatv *column, const FilterJob *job,
   for (int part = 0; part < (TEMPORAL ? job->taps_t : 1) * parts; part++) {
     rawv raw[ROWS + UNROLL_Y - 1];
 
-    load_column (raw, ROWS + UNROLL_Y - 1, job,
-        src + slot_offset (job, part / parts), x, y + part % parts * UNROLL_Y);
+    LOAD_COLUMN (raw, ROWS + UNROLL_Y - 1, job,
+        src + (TEMPORAL ? slot_offset (job, part / parts) : 0), x,
+        y + part % parts * UNROLL_Y);
     UNROLL
     for (int r = 0; r < ROWS + UNROLL_Y - 1; r++) {
       floatv v = above_black (raw[r], BY_LANE (job->black));
@@ -77,9 +79,10 @@ filter_along (floatv sums[BLOCK], GROUP_SPACE const floatv *block,
 
 TUNED_KERNEL
 separable (__global const uchar *restrict src, __global uchar *restrict dst,
-    __global const uchar *restrict centre,
-    TABLE_SPACE const float *restrict table, FilterJob params)
+    __global const uchar *restrict centre, TABLE aligned_table,
+    FilterJob params)
 {
+  TABLE_SPACE const float *table = (TABLE_SPACE const float *) aligned_table;
   GROUP_SPACE floatv tile[RESULTS][ROWS * PITCH];
   const FilterJob *job = &params;
   int left = job->left + get_group_id (0) * (RUNS * BLOCK * VEC);

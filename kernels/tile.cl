@@ -10,6 +10,8 @@
 #define RESULTS (RESPONSE == RESPONSE_MAGNITUDE ? 2 : 1)
 #define TUNED_KERNEL \
   __kernel __attribute__ ((reqd_work_group_size (GROUP, 1, 1))) void
+/* Typed so that a GPU may load four taps at once. */
+#define TABLE TABLE_SPACE const float4 *restrict
 #define LOCAL_ID (GROUP == 1 ? 0 : (int) get_local_id (0))
 
 /* The vector that starts `shift` samples into a row of the tile, whose
@@ -33,6 +35,17 @@ straddle (__local const float4 *row, int first, int second, int shift)
 }
 #endif
 
+RARE void
+finish_at_edge (const FilterJob *job, __global uchar *dst,
+    __global const uchar *centre, int x, int y, int across, int down,
+    const floatv sums[RESULTS][BLOCK])
+{
+  NO_UNROLL
+  for (int i = 0; i < BLOCK; i++)
+    finish_vector (job, dst, centre, x + i * across, y + i * down, sums[0][i],
+        sums[RESULTS - 1][i]);
+}
+
 /* Finishes a block of `columns` vectors by `rows`, one of which is 1. */
 INLINE void
 finish_block (const FilterJob *job, __global uchar *dst,
@@ -53,7 +66,7 @@ finish_block (const FilterJob *job, __global uchar *dst,
     for (int i = 0; i < count; i++)
       raw[i] = shade (job, x + i * across, sums[i], transposed[i],
           NEEDS_CENTRE ? load_raw (in + i * across * SAMPLE_SIZE +
-                                 (uint) (i * down * job->centre.stride),
+                                 (ulong) (uint) job->centre.stride * (i * down),
                              ALIGN)
                        : (rawv) 0);
 #if !CPU && ALIGN >= 16
@@ -72,20 +85,18 @@ finish_block (const FilterJob *job, __global uchar *dst,
     UNROLL
     for (int i = 0; i < count; i++)
       store_raw (out + i * across * SAMPLE_SIZE +
-              (uint) (i * down * job->dst.stride),
+              (ulong) (uint) job->dst.stride * (i * down),
           raw[i], ALIGN);
   } else if (x < job->right && y < job->bottom) {
-    /* A copy, so that the loop's index keeps no sum out of registers. */
-    floatv spilled[2][BLOCK];
+    /* Copies, so that the call forces nothing out of registers. */
+    FilterJob job_copy = *job;
+    floatv copy[RESULTS][BLOCK];
 
     UNROLL
-    for (int i = 0; i < count; i++) {
-      spilled[0][i] = sums[i];
-      spilled[RESULTS - 1][i] = transposed[i];
+    for (int i = 0; i < BLOCK; i++) {
+      copy[0][i] = sums[i];
+      copy[RESULTS - 1][i] = transposed[i];
     }
-    UNROLL_ON_GPU
-    for (int i = 0; i < count; i++)
-      finish_vector (job, dst, centre, x + i * across, y + i * down,
-          spilled[0][i], spilled[RESULTS - 1][i]);
+    finish_at_edge (&job_copy, dst, centre, x, y, across, down, copy);
   }
 }

@@ -8,6 +8,8 @@
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_ (a, b)
 #define INLINE static inline __attribute__ ((always_inline))
+/* Keeps a rare path from costing the common one registers. */
+#define RARE static __attribute__ ((noinline))
 #define UNROLL _Pragma ("unroll")
 #define NO_UNROLL _Pragma ("unroll 1")
 #define DIV_UP(n, d) (((n) + (d) -1) / (d))
@@ -26,6 +28,7 @@
 #endif
 #define samplev JOIN (sample_t, VEC)
 #define SAMPLE_SIZE ((int) sizeof (sample_t))
+#define SAMPLE_MASK ((sample_t) ~0 >> SHIFT << SHIFT)
 #define MAX_CODE ((1 << DEPTH) - 1)
 
 #if VEC == 16
@@ -42,15 +45,17 @@
 /* Some CPU runtimes convert and load a lane at a time, at a third of the
  * speed of what clang itself makes. */
 #if CPU && defined(__clang__)
-#define CONVERT(type, v) __builtin_convertvector (v, type)
+#define CONVERT(type, v) __builtin_convertvector(v, type)
 #define LOAD(space, type, p) \
   (((const space struct __attribute__ ((packed, may_alias)) { \
     JOIN (type, VEC) v; \
-  } *) (p))->v)
+  } *) (p)) \
+          ->v)
 #define STORE(space, type, p, value) \
   (((space struct __attribute__ ((packed, may_alias)) { \
     JOIN (type, VEC) v; \
-  } *) (p))->v = (value))
+  } *) (p)) \
+          ->v = (value))
 #else
 #define CONVERT(type, v) JOIN (convert_, type) (v)
 #define LOAD(space, type, p) JOIN (vload, VEC) (0, (const space type *) (p))
@@ -81,6 +86,30 @@
 /* Added to a float, this rounds it and leaves the integer in its low bits. */
 #define ROUNDER 12582912.0f
 #define ROUNDER_BITS 0x4b400000
+
+/* The samples at `bit` (under 16) of each word, less `base`. Dropping them into
+ * a float's mantissa is quicker than a shift and a conversion. */
+INLINE floatv
+extract (uintv words, uintv bit, floatv base)
+{
+  /* Launches are 2D. NVIDIA masks and merges in one instruction only if it
+   * cannot see that both values are constants. */
+  uintv carrier = (127 + 23 - SHIFT - bit + (CPU ? 0 : get_work_dim () - 2))
+      << 23;
+
+  return as_floatv ((words & (uintv) SAMPLE_MASK << bit) | carrier) -
+      (as_floatv (carrier) + base);
+}
+
+INLINE floatv
+reciprocal (floatv v)
+{
+#if CPU
+  return 1.0f / v;
+#else
+  return native_recip (v);
+#endif
+}
 
 INLINE floatv
 limit (floatv v, float low, float high)

@@ -17,8 +17,8 @@ count_probes (floatv length2, floatv most, floatv *spacing)
           1.0f, FAR));
 
   count = AT_MOST (count, most);
-  *spacing = count > 1.0f ? sqrt ((length2 - 1.0f) / (count * count - 1.0f))
-                          : 0.0f;
+  *spacing =
+      count > 1.0f ? sqrt ((length2 - 1.0f) / (count * count - 1.0f)) : 0.0f;
   return count;
 }
 
@@ -29,7 +29,7 @@ add_footprint (floatv sums[VALUES], floatv share, const WarpJob *job,
   Footprint f = { 0.0f, 0.0f, 0.0f, 0.0f };
   floatv n_long = 1.0f, n_short = 1.0f, d_long = 0.0f, d_short = 0.0f;
 
-  if (job->max_probes > 1) {
+  if (job->max_probes > 1 && any_lane (shrinks (p))) {
     f = find_footprint (p);
     n_short = count_probes (
         f.short2, round_down ((floatv) sqrt (job->max_probes)), &d_short);
@@ -72,50 +72,104 @@ add_background (floatv sums[VALUES], floatv share, const WarpJob *job)
 }
 
 INLINE void
-warp_vector (const WarpJob *job, Source source, __global uchar *dst, int column,
-    int row)
+clear_sums (floatv sums[VALUES])
 {
-  floatv x = CONVERT (floatv, column - job->dst_origin[0] + LANE_INDEX);
-  float y = row - job->dst_origin[1];
-  Place p = locate (job, x, y);
-  intv clear = is_safe (job, p.u, p.v, 0.0f) & (p.depth > 0.0f), plain = clear;
-  floatv sums[VALUES], unweight = 1.0f;
-  uintv codes[LANES];
-
+  /* Adding to minus zero is no work at all. */
   UNROLL
   for (int i = 0; i < VALUES; i++)
     sums[i] = -0.0f;
+}
 
-  if (job->check_each_pixel) {
-    clear &= is_safe (job, p.u, p.v,
-        absolute (p.ux) + absolute (p.uy) + absolute (p.vx) + absolute (p.vy));
-    plain = job->max_probes > 1 ? clear & ~shrinks (p) : clear;
-  }
+INLINE void
+store_sums (const WarpJob *job, __global uchar *dst, int column, int row,
+    const floatv sums[VALUES], bool is_whole)
+{
+  floatv unweight = ALPHA_LANE >= 0 ? reciprocal (sums[ALPHA]) : 1.0f;
+  uintv codes[LANES];
 
-  if (TUNED && !any_lane (~plain)) {
-    add_sample (sums, 1.0f, job, source, p.u, p.v, true);
-  } else {
-    floatv share = 1.0f;
-
-    if (job->border == BORDER_CONSTANT && any_lane (~clear))
-      share = coverage (job, p, x, y, METHOD <= METHOD_LOWER);
-    share = (p.depth > 0.0f) & (p.depth < FLT_MAX) ? share : 0.0f;
-    if (any_lane (share > 0.0f))
-      add_footprint (sums, share, job, source, p);
-    add_background (sums, 1.0f - share, job);
-  }
-
-  if (ALPHA_LANE >= 0)
-    unweight = 1.0f / sums[ALPHA];
   UNROLL
   for (int i = 0; i < LANES; i++) {
     floatv value = i == ALPHA_LANE ? sums[i] : sums[i] * unweight;
 
     /* Only negative weights overshoot. */
-    codes[i] = as_uintv (
-        (TAPS > 2 ? limit (value, 0.0f, MAX_CODE) : value) + ROUNDER);
+    codes[i] =
+        as_uintv ((TAPS > 2 ? limit (value, 0.0f, MAX_CODE) : value) + ROUNDER);
   }
-  store_pixels (dst, job->dst, column, row, codes);
+  store_pixels (dst, job->dst, column, row, codes, is_whole);
+}
+
+/* Whether one probe, clear of the picture's edge, is all that each sample of a
+ * column needs. */
+INLINE bool
+is_plain (const WarpJob *job, floatv x, float y)
+{
+  bool plain = true;
+
+  if (!job->check_each_pixel) {
+    UNROLL
+    for (int i = 0; i < 4; i++)
+      plain &= job->fences[i][0] * x.s0 +
+              (job->fences[i][1] * y + job->fences[i][2]) >
+          0.0f;
+    return plain;
+  }
+
+  NO_UNROLL
+  for (int r = 0; r < ROWS && plain; r++) {
+    Place p = locate (job, x, y + r * GROUP_Y);
+    intv clear = is_clear (job, p) & (p.depth > 0.0f);
+
+    plain = !any_lane (job->max_probes > 1 ? ~clear | shrinks (p) : ~clear);
+  }
+  return plain;
+}
+
+INLINE void
+warp_anywhere (const WarpJob *job, Source source, __global uchar *dst, floatv x,
+    int column, int row)
+{
+  float y = row - job->dst_origin[1];
+  Place p = locate (job, x, y);
+  floatv sums[VALUES], share = 1.0f;
+
+  if (job->border == BORDER_CONSTANT && any_lane (~is_clear (job, p)))
+    share = coverage (job, p, x, y, METHOD <= METHOD_LOWER);
+  share = (p.depth > 0.0f) & (p.depth < FLT_MAX) ? share : 0.0f;
+
+  clear_sums (sums);
+  if (any_lane (share > 0.0f))
+    add_footprint (sums, share, job, source, p);
+  add_background (sums, 1.0f - share, job);
+  store_sums (job, dst, column, row, sums, false);
+}
+
+/* One vector of ROWS rows. */
+INLINE void
+warp_column (
+    const WarpJob *job, Source source, __global uchar *dst, int column, int top)
+{
+  floatv x = CONVERT (floatv, column - job->dst_origin[0] + LANE_INDEX);
+  float y = top - job->dst_origin[1];
+  int last = (ROWS - 1) * GROUP_Y;
+
+  if (TUNED && column + VEC <= job->dst.width && top + last < job->dst.height &&
+      is_plain (job, x, y)) {
+    UNROLL_ON_GPU
+    for (int down = 0; down <= last; down += GROUP_Y) {
+      Place p = locate (job, x, y + down);
+      floatv sums[VALUES];
+
+      clear_sums (sums);
+      add_sample (sums, 1.0f, job, source, p.u, p.v, true);
+      store_sums (job, dst, column, top + down, sums, true);
+    }
+    return;
+  }
+
+  NO_UNROLL
+  for (int row = top; row <= top + last && row < job->dst.height;
+       row += GROUP_Y)
+    warp_anywhere (job, source, dst, x, column, row);
 }
 
 __kernel void
@@ -128,11 +182,10 @@ warp (__global const uchar *restrict src, __global uchar *restrict dst,
   int top = get_global_id (1) * (GROUP_Y * ROWS) + item / GROUP_X % GROUP_Y;
 
   NO_UNROLL
-  for (int i = 0; i < ROWS * RUNS; i++) {
-    int column = left + i % RUNS * (GROUP_X * VEC);
-    int row = top + i / RUNS * GROUP_Y;
+  for (int run = 0; run < RUNS; run++) {
+    int column = left + run * (GROUP_X * VEC);
 
-    if (column < job.dst.width && row < job.dst.height)
-      warp_vector (&job, source, dst, column, row);
+    if (column < job.dst.width)
+      warp_column (&job, source, dst, column, top);
   }
 }

@@ -35,13 +35,12 @@ gst_ocl_options_new (
     const GstOclWork *work, const GstOclLayout *layout, gint vector_lanes)
 {
   /* Some runtimes print a count of warnings on the host's terminal. */
-  GString *options = g_string_new ("-cl-std=CL1.2 -w");
+  GString *options = g_string_new ("-cl-std=CL1.2 -cl-denorms-are-zero -w");
 
   gst_ocl_options_add (options, "CPU", work->device->is_cpu);
   gst_ocl_options_add (options, "VEC", vector_lanes);
   gst_ocl_options_add (options, "DEPTH", layout->depth);
   gst_ocl_options_add (options, "SHIFT", layout->shift);
-  gst_ocl_options_add (options, "CONV", TUNE ("CONV", 0));
   gst_ocl_options_add (options, "GATHER", TUNE ("GATHER", 1));
   gst_ocl_options_add (options, "X", TUNE ("X", 0));
   return options;

@@ -39,9 +39,10 @@ box_of (const GstOclPlane *plane, GstOclRect region, gint field, gint fields)
 
   /* A row of 4:2:0 chroma serves two luma rows of its own field. */
   if (fields == 2 && scale_y == 2) {
-    box.top = gst_ocl_ceil_div (region.y - field, 2) / 2;
-    box.bottom = gst_ocl_ceil_div (
-        gst_ocl_ceil_div (region.y + region.height - field, 2), 2);
+    top = gst_ocl_ceil_div (region.y - field, 2);
+    bottom = gst_ocl_ceil_div (region.y + region.height - field, 2);
+    box.top = top / 2;
+    box.bottom = top < bottom ? gst_ocl_ceil_div (bottom, 2) : 0;
   } else {
     box.top = gst_ocl_ceil_div (top - field, fields);
     box.bottom = gst_ocl_ceil_div (bottom - field, fields);

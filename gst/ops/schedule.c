@@ -86,7 +86,23 @@ list_chunks (Draft *draft, const gint chunk[2])
                     span[1].first + y + i % chunk[1], t });
 }
 
-static gboolean
+/* How many columns of taps to unroll. A GPU's loop must advance by whole
+ * vectors. */
+static gint
+choose_unroll (const Draft *draft)
+{
+  const GstOclSpan *span = draft->schedule->span;
+
+  if (span[0].count * span[1].count * draft->results <=
+          TUNE ("FULL", draft->is_cpu ? 9 : 81) &&
+      MAX (span[0].count, span[1].count) <= 16)
+    return span[0].count;
+  if (draft->is_cpu || draft->step % 4 == 0)
+    return 1;
+  return draft->step % 2 == 0 ? 2 : 4;
+}
+
+static const GstOclKernelSource *
 draft_dense (Draft *draft)
 {
   GstOclSchedule *schedule = draft->schedule;
@@ -95,50 +111,47 @@ draft_dense (Draft *draft)
   gint columns = TUNE ("COLUMNS", draft->is_cpu ? 16 : 32);
   gint bands =
       draft->is_cpu ? TUNE ("BANDS", 32 / draft->block) : group_size / columns;
-  gint block = TUNE ("BLOCK", draft->block);
-  gboolean is_small = span[0].count * span[1].count * draft->results <=
-          TUNE ("SMALL", draft->is_cpu ? 9 : 81) &&
-      MAX (span[0].count, span[1].count) <= 16;
-  /* A GPU's loop must advance by whole vectors. */
-  gint unroll = is_small                      ? span[0].count
-      : draft->is_cpu || draft->step % 4 == 0 ? 1
-      : draft->step % 2 == 0                  ? 2
-                                              : 4;
-  gint chunk[] = { even_part (
-                       span[0].count, draft->step == 1 ? 32 : 16, unroll),
-    even_part (span[1].count, TUNE ("CHUNK_Y", 16), 1) };
-  gint width, height, strip;
+  gint block = TUNE ("BLOCK", draft->block), unroll = choose_unroll (draft);
+  /* A float sum of more than 256 deep samples could drift by half a code. */
+  gboolean is_deep = draft->run->layout->depth > 10;
+  gint tallest =
+      TUNE ("CHUNK_Y", unroll == 1 && !is_deep && !draft->is_cpu ? 32 : 16);
+  gint chunk[] = {
+    even_part (span[0].count, draft->step == 1 && !is_deep ? 32 : 16, unroll), 0
+  };
+  gint width = columns + define_skew (draft, chunk[0]), strip;
 
-  /* A float sum of more deep samples could drift by half a code. */
-  if (draft->run->layout->depth > 10 && chunk[0] * chunk[1] > 256)
-    chunk[0] = even_part (span[0].count, 16, unroll);
+  for (;;) {
+    gint height;
 
-  width = columns + define_skew (draft, chunk[0]);
-  for (;; block /= 2) {
-    if (block == 0)
-      return FALSE;
+    chunk[1] = even_part (span[1].count, tallest, 1);
     height = bands * block + chunk[1] - 1;
     strip = TUNE ("STRIP", choose_strip (width, height, group_size));
     if (width * round_up (height, strip) <= draft->tile_vectors)
       break;
+    if (block == 1)
+      return NULL;
+    *(chunk[1] > 2 * block ? &tallest : &block) /= 2;
   }
 
-  for (gint axis = 0; axis < 2; axis++)
-    span[axis].count = round_up (span[axis].count, chunk[axis]);
+  span[0].count = round_up (span[0].count, unroll);
+  span[1].count = round_up (span[1].count, chunk[1]);
   schedule->tile[0] = columns * draft->lanes;
   schedule->tile[1] = bands * block;
+
   list_chunks (draft, chunk);
 
+  define (draft, "CHUNK_X", chunk[0]);
+  define (draft, "CHUNK_Y", chunk[1]);
   define (draft, "COLUMNS", columns);
   define (draft, "BANDS", bands);
   define (draft, "BLOCK", block);
   define (draft, "STRIP", strip);
   define (draft, "UNROLL_X", unroll);
-  define (draft, "CHUNK_X", chunk[0]);
-  define (draft, "CHUNK_Y", chunk[1]);
   define (draft, "CHUNKED",
-      span[0].count * span[1].count * span[2].count > chunk[0] * chunk[1]);
-  return TRUE;
+      span[0].count > chunk[0] || span[1].count > chunk[1] ||
+          span[2].count > 1);
+  return &gst_ocl_dense_source;
 }
 
 static void
@@ -176,7 +189,7 @@ pad_to_class (GstOclSpan *span)
   span->count = count;
 }
 
-static gboolean
+static const GstOclKernelSource *
 draft_separable (Draft *draft)
 {
   GstOclSchedule *schedule = draft->schedule;
@@ -185,7 +198,7 @@ draft_separable (Draft *draft)
   gint rows, columns, halo, unroll[2];
 
   if (MAX (span[0].count, span[1].count) > MAX_FUSED_TAPS)
-    return FALSE;
+    return NULL;
   for (gint axis = 0; axis < 2; axis++)
     pad_to_class (&span[axis]);
   unroll[0] = span[0].count <= TUNE ("UNROLL_X", 67) ? span[0].count : 16;
@@ -208,7 +221,7 @@ draft_separable (Draft *draft)
       rows /= 2;
   }
   if (rows == 0)
-    return FALSE;
+    return NULL;
 
   schedule->tile[0] = (columns - halo) / block * block * draft->lanes;
   schedule->tile[1] = rows;
@@ -222,7 +235,7 @@ draft_separable (Draft *draft)
   define (draft, "UNROLL_X", unroll[0]);
   define (draft, "UNROLL_Y", unroll[1]);
   define (draft, "TEMPORAL", span[2].count > 1);
-  return TRUE;
+  return &gst_ocl_separable_source;
 }
 
 static void
@@ -244,6 +257,7 @@ choose (GstOclSchedule *schedule, const GstOclPlaneRun *run)
   const GstOclStencil *stencil = &run->filter->stencils[0][0];
   g_autoptr (GString) shape = g_string_new (NULL), options = NULL;
   g_autoptr (GArray) taps = g_array_new (FALSE, FALSE, sizeof (gdouble));
+  const GstOclKernelSource *source;
   Draft draft = {
     .run = run,
     .schedule = schedule,
@@ -265,8 +279,10 @@ choose (GstOclSchedule *schedule, const GstOclPlaneRun *run)
   for (gint axis = 0; axis < 3; axis++)
     schedule->span[axis] = gst_ocl_plane_filter_span (run->filter, axis);
   if (schedule->group_size == 0 || stencil->needs_precision ||
-      gst_ocl_passes_are_cheaper (run->filter) ||
-      !(stencil->dense ? draft_dense (&draft) : draft_separable (&draft)))
+      gst_ocl_passes_are_cheaper (run->filter))
+    return;
+  source = stencil->dense ? draft_dense (&draft) : draft_separable (&draft);
+  if (!source)
     return;
 
   define (&draft, "STEP", draft.step);
@@ -277,9 +293,8 @@ choose (GstOclSchedule *schedule, const GstOclPlaneRun *run)
   g_string_append (options, shape->str);
 
   schedule->table = gst_ocl_taps_to_floats (taps, FALSE);
-  schedule->kernel = gst_ocl_context_get_kernel (run->work->context,
-      stencil->dense ? &gst_ocl_dense_source : &gst_ocl_separable_source,
-      options->str, schedule->group_size);
+  schedule->kernel = gst_ocl_context_get_kernel (
+      run->work->context, source, options->str, schedule->group_size);
 }
 
 void

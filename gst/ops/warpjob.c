@@ -57,8 +57,7 @@ tidy (WarpJob *job, GstOclMatrix map)
         fabs (gst_ocl_matrix_apply (map, corner_of (job->frame, i), NULL)));
   map = gst_ocl_matrix_scale (map, 1 / largest);
 
-  job->is_perspective = fabs (map.m[8] - 1) > 1e-10;
-  for (gint i = 0; i < 9 && !job->is_perspective; i++) {
+  for (gint i = 0; i < 9 && fabs (map.m[8] - 1) < 1e-10; i++) {
     gdouble snapped = round (map.m[i] * 1024) / 1024;
 
     if (fabs (map.m[i] - snapped) < 1e-9)
@@ -137,10 +136,29 @@ set_safe_area (WarpJob *job, gdouble margin)
 
   for (gint axis = 0; axis < 2; axis++) {
     job->safe[axis] = (gfloat) fmax (
-        reach - 1 - job->src_origin[axis], job->picture[axis] + margin);
+        reach - 0.75 - job->src_origin[axis], job->picture[axis] + margin);
     job->safe[2 + axis] =
         (gfloat) fmin (ends[axis] - reach - job->src_origin[axis],
             job->picture[2 + axis] - margin);
+  }
+}
+
+void
+gst_ocl_warp_job_fence (WarpJob *job, gint width, gint height)
+{
+  const gfloat *w = job->matrix + 6;
+
+  for (gsize side = 0; side < 4; side++) {
+    const gfloat *row = job->matrix + 3 * (side % 2);
+    gfloat *fence = job->fences[side];
+
+    for (gint i = 0; i < 3; i++)
+      fence[i] = (row[i] - job->safe[side] * w[i]) * (side < 2 ? 1.0F : -1.0F);
+    fence[2] += fminf (fence[0] * (gfloat) (width - 1), 0) +
+        fminf (fence[1] * (gfloat) (height - 1), 0);
+    /* Opposite fences that have passed each other would admit a ghost. */
+    if (job->safe[side % 2] >= job->safe[side % 2 + 2])
+      fence[0] = fence[1] = fence[2] = 0;
   }
 }
 

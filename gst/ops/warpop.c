@@ -19,19 +19,20 @@ typedef struct {
 } Part;
 
 static Schedule
-schedule_for (const GstOclWork *work)
+schedule_for (const GstOclWork *work, gint method)
 {
-  return work->device->is_cpu
-      ? (Schedule){ 16, TUNE ("RUNS", 16), TUNE ("ROWS", 16), 1, 1 }
-      : (Schedule){ TUNE ("VEC", 4), TUNE ("RUNS", 1), TUNE ("ROWS", 2),
-          TUNE ("GX", 8), TUNE ("GY", 16) };
+  if (work->device->is_cpu)
+    return (Schedule){ 16, TUNE ("RUNS", 16), TUNE ("ROWS", 8), 1, 1 };
+  /* Many taps leave registers for few rows. */
+  return (Schedule){ 2, 1, method >= METHOD_BICUBIC ? 2 : 4, 32, 4 };
 }
 
 static GstOclKernel *
 get_kernel (GstOclWork *work, const GstOclLayout *layout, const Part *part,
     gboolean tuned)
 {
-  Schedule schedule = schedule_for (work);
+  Schedule schedule =
+      schedule_for (work, tuned ? part->job.method : METHOD_LANCZOS);
   g_autoptr (GString) options =
       gst_ocl_options_new (work, layout, schedule.lanes);
   gint alignment = tuned && !work->device->is_cpu ? 16 : 1;
@@ -91,7 +92,9 @@ static void
 launch (GstOclWork *work, const Part *part, const GstOclFrame *in,
     const GstOclFrame *out)
 {
-  Schedule s = schedule_for (work);
+  gboolean is_tuned = gst_ocl_work_can_run (work, part->tuned, 1);
+  Schedule s =
+      schedule_for (work, is_tuned ? part->job.method : METHOD_LANCZOS);
   gint alpha = alpha_plane (in->layout);
   cl_mem buffers[] = { in->planes[part->plane].buffer,
     out->planes[part->plane].buffer,
@@ -100,9 +103,7 @@ launch (GstOclWork *work, const Part *part, const GstOclFrame *in,
       gst_ocl_ceil_div (part->job.dst.width, s.group_x * s.runs * s.lanes);
 
   gst_ocl_batch_launch (work->batch,
-      gst_ocl_work_can_run (work, part->tuned, 1)
-          ? part->tuned
-          : get_kernel (work, in->layout, part, FALSE),
+      is_tuned ? part->tuned : get_kernel (work, in->layout, part, FALSE),
       buffers, &part->job, groups * s.group_x * s.group_y,
       gst_ocl_ceil_div (part->job.dst.height, s.group_y * s.rows));
 }
@@ -139,6 +140,7 @@ gst_ocl_warp_run (GstOclWork *work, const GstOclGeometry *geometry,
   const GstOclLayout *layout = in->layout;
   /* A copy is faster, and keeps the bits that no sample uses. */
   gboolean is_copy = gst_ocl_geometry_is_identity (geometry);
+  Schedule schedule = schedule_for (work, (gint) sampling->interpolation);
   Part parts[MAX_PARTS];
   gint count = 0;
 
@@ -154,6 +156,8 @@ gst_ocl_warp_run (GstOclWork *work, const GstOclGeometry *geometry,
       part->plane = plane;
       part->layer = &layout->planes[plane].layers[i / fields];
       init_part (part, geometry, sampling, in, out, i % fields);
+      gst_ocl_warp_job_fence (&part->job, schedule.lanes,
+          (schedule.rows - 1) * schedule.group_y + 1);
       part->tuned = get_kernel (work, layout, part, TRUE);
     }
   }

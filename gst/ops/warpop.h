@@ -18,4 +18,7 @@ void gst_ocl_warp_run (GstOclWork *work, const GstOclGeometry *geometry,
 void gst_ocl_warp_job_map (WarpJob *job, const GstOclGeometry *geometry,
     const GstOclSampling *sampling, const GstOclLayer *layer, gint fields);
 
+/* Then this, for the block of outputs that a work-item checks at once. */
+void gst_ocl_warp_job_fence (WarpJob *job, gint width, gint height);
+
 G_END_DECLS
