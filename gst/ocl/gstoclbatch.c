@@ -18,6 +18,7 @@ struct _GstOclBatch {
   GArray *uses;
   /* What the next command waits for; the queue's order covers the rest. */
   GPtrArray *after;
+  /* The last command's event, if it has one, and its place in the queue. */
   cl_event last;
   guint64 last_serial;
 
@@ -127,6 +128,14 @@ begin_command (GstOclBatch *batch)
   return TRUE;
 }
 
+/* An event costs a GPU 2 µs between kernels, so it gets one at the submit. A
+ * CPU would have to wake a thread for that. */
+static cl_event *
+event_wanted (GstOclBatch *batch, cl_event *event)
+{
+  return batch->runtime->device->is_cpu ? event : NULL;
+}
+
 static void
 end_command (
     GstOclBatch *batch, cl_int status, cl_event event, const gchar *action)
@@ -153,7 +162,8 @@ gst_ocl_batch_write (
   if (!begin_command (batch))
     return;
   status = clEnqueueWriteBuffer (batch->runtime->compute, buffer, CL_FALSE, 0,
-      size, batch->written->data, GST_OCL_WAIT_LIST (batch->after), &event);
+      size, batch->written->data, GST_OCL_WAIT_LIST (batch->after),
+      event_wanted (batch, &event));
   end_command (batch, status, event, "upload a table");
 }
 
@@ -169,12 +179,13 @@ gst_ocl_batch_copy (GstOclBatch *batch, const GstOclBlock *to,
     return;
   if (to->stride == row_size && from->stride == row_size)
     status = clEnqueueCopyBuffer (queue, from->buffer, to->buffer, from->offset,
-        to->offset, row_size * rows, GST_OCL_WAIT_LIST (batch->after), &event);
+        to->offset, row_size * rows, GST_OCL_WAIT_LIST (batch->after),
+        event_wanted (batch, &event));
   else
     status = clEnqueueCopyBufferRect (queue, from->buffer, to->buffer,
         (size_t[]){ from->offset, 0, 0 }, (size_t[]){ to->offset, 0, 0 },
         (size_t[]){ row_size, rows, 1 }, from->stride, 0, to->stride, 0,
-        GST_OCL_WAIT_LIST (batch->after), &event);
+        GST_OCL_WAIT_LIST (batch->after), event_wanted (batch, &event));
   end_command (batch, status, event, "copy a frame");
 }
 
@@ -190,24 +201,31 @@ gst_ocl_batch_launch (GstOclBatch *batch, GstOclKernel *kernel,
     return;
   status = gst_ocl_kernel_enqueue (kernel, batch->runtime->compute, buffers,
       params, (gsize[]){ (columns + group - 1) / group, rows }, batch->after,
-      &event);
+      event_wanted (batch, &event));
   end_command (batch, status, event, "run a kernel");
 }
 
+/* Also after a failure, so that what was queued can be waited for. */
 static void
 mark (GstOclBatch *batch)
 {
+  cl_command_queue queue = batch->runtime->compute;
+  GError *earlier = g_steal_pointer (&batch->error);
   cl_event event = NULL;
   cl_int status;
 
-  if (!begin_command (batch))
-    return;
+  begin_command (batch);
   status = clEnqueueBarrierWithWaitList (
-      batch->runtime->compute, GST_OCL_WAIT_LIST (batch->after), &event);
+      queue, GST_OCL_WAIT_LIST (batch->after), &event);
   end_command (batch, status, event, "order a frame");
+  if (status != CL_SUCCESS)
+    clFinish (queue);
+  if (earlier) {
+    g_clear_error (&batch->error);
+    batch->error = earlier;
+  }
 }
 
-/* Also after a failure, since what was queued before it still runs. */
 static void
 report_uses (GstOclBatch *batch)
 {
