@@ -9,8 +9,8 @@ MEDIA_PACKAGES=(gstreamer1.0-tools gstreamer1.0-plugins-base
   gstreamer1.0-plugins-good gstreamer1.0-libav gstreamer1.0-x)
 TEST_PACKAGES=(python3-gi python3-numpy gir1.2-gstreamer-1.0)
 PEER_PACKAGES=(gstreamer1.0-plugins-bad gstreamer1.0-gl)
-LINT_PACKAGES=(git clang-format clang-tidy shellcheck flake8 mypy python3-numpy)
-CI_PACKAGES=(clang libclang-rt-dev oclgrind python3-opencv
+LINT_PACKAGES=(clang-format clang-tidy shellcheck flake8 mypy python3-numpy)
+CI_PACKAGES=(git clang libclang-rt-dev oclgrind python3-opencv
   gstreamer1.0-plugins-bad)
 
 is_installed() {

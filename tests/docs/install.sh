@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: LGPL-2.1-or-later
 #
-# Follows docs/installing.md in a fresh clone of the last commit, and runs each
+# Follows docs/installing.md in a fresh clone of this tree, and runs each
 # result with the sources gone. It builds three times, so only CI runs it.
 
 set -euo pipefail
@@ -25,7 +25,7 @@ follow() {
 }
 
 clone() {
-  git clone -q "file://$repository" "$1"
+  git clone -q "file://$work/origin" "$1"
 }
 
 # Takes the folder in which the plugin should be.
@@ -34,6 +34,12 @@ check_plugin() {
   GST_PLUGIN_PATH=$1 timeout 120 gst-launch-1.0 -f -q ocltestsrc num-buffers=2 \
     ! oclsepconv sigma=2 ! oclconvolve kernel=emboss ! oclwarp angle=7 ! fakesink
 }
+
+git init -q --bare --initial-branch=main "$work/origin"
+snapshot=(git -C "$repository" --git-dir="$work/origin" --work-tree=.
+  -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false)
+"${snapshot[@]}" add --all
+"${snapshot[@]}" commit -q --message=Snapshot
 
 mkdir -p "$work/home" "$work/app/subprojects"
 cp "$repository/gst/tools/gst-ocl-devices.c" "$work/app/app.c"
