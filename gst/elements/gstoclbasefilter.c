@@ -5,6 +5,7 @@
 #include "gstocldelay.h"
 #include "gstoclenums.h"
 #include "gstoclmetas.h"
+#include "maths/error.h"
 #include "maths/taps.h"
 
 #define MAX_GAIN 1e9
@@ -66,15 +67,6 @@ make_filter (GstOclTransform *self, GstOclSettings *settings, GError **error)
 }
 
 static gboolean
-gst_ocl_base_filter_check (
-    GstOclTransform *self, GstOclSettings *settings, GError **error)
-{
-  g_autoptr (GstOclFilter) filter = make_filter (self, settings, error);
-
-  return filter && gst_ocl_filter_check (filter, &self->in.info, error);
-}
-
-static gboolean
 suits_caps (GstOclTransform *self, const GstOclFilter *filter)
 {
   const GstOclLayout *in = &self->in, *out = &self->out;
@@ -83,6 +75,33 @@ suits_caps (GstOclTransform *self, const GstOclFilter *filter)
       gst_ocl_filter_growth (filter, GST_OCL_X, in->depth) &&
       out->info.height - in->info.height ==
       gst_ocl_filter_growth (filter, GST_OCL_Y, in->depth);
+}
+
+static gboolean
+check_downstream (
+    GstOclTransform *self, const GstOclFilter *filter, GError **error)
+{
+  const GstOclLayout *in = &self->in;
+  GstVideoInfo out = in->info;
+  g_autoptr (GstCaps) caps = NULL;
+
+  out.width += gst_ocl_filter_growth (filter, GST_OCL_X, in->depth);
+  out.height += gst_ocl_filter_growth (filter, GST_OCL_Y, in->depth);
+  caps = gst_video_info_to_caps (&out);
+  return gst_pad_peer_query_accept_caps (
+             GST_BASE_TRANSFORM_SRC_PAD (self), caps) ||
+      gst_ocl_refuse (error, "extent: downstream does not take frames of %dx%d",
+          out.width, out.height);
+}
+
+static gboolean
+gst_ocl_base_filter_check (
+    GstOclTransform *self, GstOclSettings *settings, GError **error)
+{
+  g_autoptr (GstOclFilter) filter = make_filter (self, settings, error);
+
+  return filter && gst_ocl_filter_check (filter, &self->in.info, error) &&
+      (suits_caps (self, filter) || check_downstream (self, filter, error));
 }
 
 static gboolean

@@ -154,6 +154,8 @@ gst_ocl_stream_change_state (
           transition == GST_STATE_CHANGE_READY_TO_PAUSED) &&
       !open_device (stream))
     return GST_STATE_CHANGE_FAILURE;
+  if (transition == GST_STATE_CHANGE_READY_TO_PAUSED)
+    g_atomic_int_set (&stream->has_failed, FALSE);
 
   result = parent->change_state (stream->element, transition);
 
@@ -162,7 +164,7 @@ gst_ocl_stream_change_state (
 
     if (too_late)
       GST_WARNING_OBJECT (stream->element, "%s", too_late->message);
-    stream->has_run = stream->has_failed = FALSE;
+    stream->has_run = FALSE;
   } else if (transition == GST_STATE_CHANGE_READY_TO_NULL) {
     close_device (stream);
   }
@@ -188,6 +190,24 @@ gst_ocl_stream_answer (GstOclStream *stream, GstQuery *query)
   return gst_ocl_handle_context_query (query, context);
 }
 
+/* Also called by whichever thread fails to map one of the stream's frames. */
+static void
+post_failure (const GError *error, gpointer data)
+{
+  GstOclStream *stream = data;
+  g_autofree gchar *device_name = NULL;
+
+  if (!g_atomic_int_compare_and_exchange (&stream->has_failed, FALSE, TRUE))
+    return;
+  g_object_get (stream->element, "device-name", &device_name, NULL);
+  if (error->domain == GST_STREAM_ERROR)
+    GST_ELEMENT_ERROR (
+        stream->element, STREAM, FORMAT, ("%s", error->message), (NULL));
+  else
+    GST_ELEMENT_ERROR (stream->element, RESOURCE, FAILED,
+        ("%s", error->message), ("On %s", device_name));
+}
+
 gboolean
 gst_ocl_stream_add_pool (
     GstOclStream *stream, GstQuery *query, guint min_buffers)
@@ -203,6 +223,9 @@ gst_ocl_stream_add_pool (
   if (needs_pool)
     pool = gst_ocl_pool_new (stream->context, caps, min_buffers,
         gst_query_find_allocation_meta (query, GST_VIDEO_META_API_TYPE, NULL));
+  if (pool)
+    gst_ocl_buffer_pool_watch (
+        pool, GST_OBJECT (stream->element), post_failure, stream);
 
   while (gst_query_get_n_allocation_pools (query) > 0)
     gst_query_remove_nth_allocation_pool (query, 0);
@@ -235,20 +258,14 @@ gst_ocl_stream_read_caps (
   return FALSE;
 }
 
+/* What a failed frame left on the device is not to be trusted, so the first
+ * failure stops every later frame. */
 static GstFlowReturn
-post_failure (GstOclStream *stream, const GError *error)
+flow_after (GstOclStream *stream, const GError *error)
 {
-  if (error && !stream->has_failed) {
-    if (error->domain == GST_STREAM_ERROR)
-      GST_ELEMENT_ERROR (
-          stream->element, STREAM, FORMAT, ("%s", error->message), (NULL));
-    else
-      GST_ELEMENT_ERROR (stream->element, RESOURCE, FAILED,
-          ("%s", error->message), ("On %s", stream->device_name));
-  }
-  /* What a failed frame left on the device is not to be trusted. */
-  stream->has_failed |= error != NULL;
-  return stream->has_failed ? GST_FLOW_ERROR : GST_FLOW_OK;
+  if (error)
+    post_failure (error, stream);
+  return g_atomic_int_get (&stream->has_failed) ? GST_FLOW_ERROR : GST_FLOW_OK;
 }
 
 GstOclWork
@@ -262,6 +279,10 @@ gst_ocl_stream_begin (GstOclStream *stream)
 
   if (error)
     gst_ocl_batch_fail (work.batch, error);
+  else if (g_atomic_int_get (&stream->has_failed))
+    gst_ocl_batch_fail (work.batch,
+        g_error_new_literal (GST_STREAM_ERROR, GST_STREAM_ERROR_FAILED,
+            "An earlier frame failed"));
   return work;
 }
 
@@ -275,7 +296,7 @@ gst_ocl_stream_end (GstOclStream *stream, GstOclWork *work)
   gst_ocl_batch_submit (work->batch, &error);
   stream->has_run |= work->has_output;
   g_queue_push_tail (&stream->in_flight, g_steal_pointer (&work->batch));
-  return post_failure (stream, latched ? latched : error);
+  return flow_after (stream, latched ? latched : error);
 }
 
 GstFlowReturn
@@ -283,5 +304,5 @@ gst_ocl_stream_finish (GstOclStream *stream)
 {
   g_autoptr (GError) error = retire_frames (stream, 0);
 
-  return post_failure (stream, error);
+  return flow_after (stream, error);
 }

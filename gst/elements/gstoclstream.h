@@ -35,7 +35,10 @@ typedef struct {
 
   /* The streaming thread's. */
   GQueue in_flight;
-  gboolean has_run, is_live, has_failed;
+  gboolean has_run, is_live;
+
+  /* Atomic. */
+  gint has_failed;
 } GstOclStream;
 
 void gst_ocl_stream_install_properties (GObjectClass *klass);

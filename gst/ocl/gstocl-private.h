@@ -99,6 +99,8 @@ typedef struct {
   cl_event computed, transferred;
   guint64 computed_serial;
   gboolean downloading;
+  /* Whether the work that was to make the bytes failed. */
+  gboolean is_lost;
 } GstOclStorage;
 
 GstOclStorage *gst_ocl_storage_obtain (GstOclContext *context, gsize size);
@@ -119,6 +121,8 @@ void gst_ocl_storage_device_used (
 gboolean gst_ocl_storage_prefetch (GstOclStorage *storage, GError **error);
 
 GstAllocator *gst_ocl_allocator_new (GstOclContext *context);
+void gst_ocl_allocator_watch (GstAllocator *allocator, GstObject *watcher,
+    GstOclFailureFunc func, gpointer user_data);
 GstOclStorage *gst_ocl_memory_get_storage (GstMemory *memory);
 void gst_ocl_memory_discard (GstMemory *memory);
 gboolean gst_ocl_memory_expects_readers (GstMemory *memory);

@@ -255,6 +255,8 @@ gst_ocl_batch_submit (GstOclBatch *batch, GError **error)
 
   if (!batch->error)
     return TRUE;
+  if (batch->error->domain == GST_OCL_ERROR)
+    gst_ocl_runtime_retire (batch->runtime);
   g_propagate_error (error, g_steal_pointer (&batch->error));
   return FALSE;
 }

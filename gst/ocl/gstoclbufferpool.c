@@ -60,3 +60,13 @@ gst_ocl_buffer_pool_new (GstOclContext *context)
   self->allocator = gst_ocl_allocator_new (context);
   return gst_object_ref_sink (self);
 }
+
+void
+gst_ocl_buffer_pool_watch (GstBufferPool *pool, GstObject *watcher,
+    GstOclFailureFunc func, gpointer user_data)
+{
+  g_return_if_fail (GST_IS_OCL_BUFFER_POOL (pool) && watcher && func);
+
+  gst_ocl_allocator_watch (
+      GST_OCL_BUFFER_POOL (pool)->allocator, watcher, func, user_data);
+}

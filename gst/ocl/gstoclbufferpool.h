@@ -16,4 +16,23 @@ G_BEGIN_DECLS
  */
 GST_OCL_API GstBufferPool *gst_ocl_buffer_pool_new (GstOclContext *context);
 
+/**
+ * GstOclFailureFunc:
+ * @error: why a frame could not be mapped
+ *
+ * Called in the thread that tried, before the map returns.
+ */
+typedef void (*GstOclFailureFunc) (const GError *error, gpointer user_data);
+
+/**
+ * gst_ocl_buffer_pool_watch:
+ * @pool: from gst_ocl_buffer_pool_new(), and not yet active
+ * @watcher: held weakly; @func is called only while it lives
+ *
+ * Sends the failures of @pool's frames to @func, in place of
+ * gst_ocl_context_take_error().
+ */
+GST_OCL_API void gst_ocl_buffer_pool_watch (GstBufferPool *pool,
+    GstObject *watcher, GstOclFailureFunc func, gpointer user_data);
+
 G_END_DECLS

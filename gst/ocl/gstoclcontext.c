@@ -149,8 +149,6 @@ gst_ocl_context_create_buffer (
 void
 gst_ocl_context_latch (GstOclContext *context, const GError *error)
 {
-  GST_ERROR_OBJECT (context, "%s", error->message);
-  gst_ocl_runtime_retire (context->runtime);
   GST_OBJECT_LOCK (context);
   if (!context->error)
     context->error = g_error_copy (error);

@@ -84,7 +84,8 @@ GST_OCL_API cl_mem gst_ocl_context_create_buffer (
 /**
  * gst_ocl_context_take_error:
  *
- * Takes a failure that had no caller to tell, such as that of a download.
+ * Takes a failure that had no caller to tell, such as that of a download
+ * from a pool that nobody watches.
  *
  * Returns: (transfer full) (nullable): the first failure since the last call
  */

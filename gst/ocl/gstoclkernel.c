@@ -31,6 +31,7 @@ struct _GstOclKernelCache {
   GMutex lock;
   GCond built;
   GHashTable *variants;
+  /* Builds that run, or that wait for a builder. */
   guint unfinished;
 };
 
@@ -112,9 +113,11 @@ compile (GstOclKernel *kernel, gchar **log)
 
   status = clGetKernelWorkGroupInfo (kernel->handle, device,
       CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL);
+  if (status != CL_SUCCESS)
+    return status;
   kernel->group_size =
       MIN (kernel->group_size, MIN (limit, runtime->device->max_group_size));
-  return status == CL_SUCCESS ? launch_idle (kernel) : status;
+  return launch_idle (kernel);
 }
 
 static void
@@ -135,21 +138,32 @@ build (GstOclKernel *kernel)
   }
 }
 
-/* Whoever comes first builds: a builder thread, or a caller that waits. */
+/* Whoever comes first builds: a builder thread, or a caller that waits. Both
+ * hold the cache's lock. */
 static void
-build_if_queued (gpointer data, gpointer user_data)
+build_if_queued (GstOclKernel *kernel)
 {
-  GstOclKernel *kernel = data;
-  GstOclKernelCache *cache = user_data;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&cache->lock);
+  GstOclKernelCache *cache = kernel->cache;
 
   if (kernel->state != KERNEL_QUEUED)
     return;
   kernel->state = KERNEL_BUILDING;
+  cache->unfinished++;
   g_mutex_unlock (&cache->lock);
   build (kernel);
   g_mutex_lock (&cache->lock);
   kernel->state = KERNEL_DONE;
+  cache->unfinished--;
+  g_cond_broadcast (&cache->built);
+}
+
+static void
+build_in_background (gpointer kernel, gpointer user_data)
+{
+  GstOclKernelCache *cache = user_data;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&cache->lock);
+
+  build_if_queued (kernel);
   cache->unfinished--;
   g_cond_broadcast (&cache->built);
 }
@@ -196,20 +210,21 @@ guint
 gst_ocl_kernel_wait (GstOclKernel *kernel, GError **error)
 {
   GstOclKernelCache *cache = kernel->cache;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&cache->lock);
 
-  build_if_queued (kernel, cache);
-  g_mutex_lock (&cache->lock);
-  while (kernel->state != KERNEL_DONE)
-    g_cond_wait (&cache->built, &cache->lock);
-  g_mutex_unlock (&cache->lock);
-
-  if (kernel->error) {
-    /* The cause may pass, so a restarted pipeline gets a clean cache. */
-    gst_ocl_runtime_retire (cache->runtime);
-    g_propagate_error (error, g_error_copy (kernel->error));
-    return 0;
+  while (kernel->state != KERNEL_DONE) {
+    if (kernel->state == KERNEL_BUILDING)
+      g_cond_wait (&cache->built, &cache->lock);
+    build_if_queued (kernel);
   }
-  return kernel->group_size;
+  if (!kernel->error)
+    return kernel->group_size;
+
+  /* The cause may pass, so the next caller tries again. */
+  g_propagate_error (error, g_steal_pointer (&kernel->error));
+  g_clear_pointer (&kernel->handle, clReleaseKernel);
+  kernel->state = KERNEL_QUEUED;
+  return 0;
 }
 
 static void
@@ -234,7 +249,7 @@ gst_ocl_kernel_cache_new (GstOclRuntime *runtime)
   cache->variants =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, kernel_free);
   cache->builders = g_thread_pool_new (
-      build_if_queued, cache, MAX_BACKGROUND_BUILDS, FALSE, NULL);
+      build_in_background, cache, MAX_BACKGROUND_BUILDS, FALSE, NULL);
   return cache;
 }
 

@@ -22,6 +22,10 @@ struct _GstOclAllocator {
   GstAllocator parent;
   GstOclContext *context;
   gint readers_seen;
+
+  GWeakRef watcher;
+  GstOclFailureFunc on_failure;
+  gpointer failure_data;
 };
 
 G_DEFINE_TYPE (GstOclAllocator, gst_ocl_allocator, GST_TYPE_ALLOCATOR)
@@ -65,6 +69,32 @@ gst_ocl_memory_discard (GstMemory *memory)
     g_atomic_int_set (readers_seen (memory), FALSE);
 }
 
+void
+gst_ocl_allocator_watch (GstAllocator *allocator, GstObject *watcher,
+    GstOclFailureFunc func, gpointer user_data)
+{
+  GstOclAllocator *self = GST_OCL_ALLOCATOR (allocator);
+
+  self->on_failure = func;
+  self->failure_data = user_data;
+  g_weak_ref_set (&self->watcher, watcher);
+}
+
+/* A map can only say that it failed, and some sinks then skip the frame. */
+static void
+report_failure (GstMemory *memory, const GError *error)
+{
+  GstOclAllocator *self = GST_OCL_ALLOCATOR (memory->allocator);
+  g_autoptr (GstObject) watcher = g_weak_ref_get (&self->watcher);
+
+  GST_ERROR_OBJECT (self->context, "%s", error->message);
+  gst_ocl_runtime_retire (self->context->runtime);
+  if (watcher)
+    self->on_failure (error, self->failure_data);
+  else if (!self->on_failure)
+    gst_ocl_context_latch (self->context, error);
+}
+
 static guint8 *
 map_host (GstMemory *memory, gboolean write)
 {
@@ -73,7 +103,7 @@ map_host (GstMemory *memory, gboolean write)
       gst_ocl_memory_get_storage (memory), write, &error);
 
   if (!data)
-    gst_ocl_context_latch (gst_ocl_memory_get_context (memory), error);
+    report_failure (memory, error);
   g_atomic_int_set (readers_seen (memory), TRUE);
   return data;
 }
@@ -89,7 +119,7 @@ order_on_device (GstMemory *memory, GstOclAccess access)
 
   if (gst_ocl_batch_submit (batch, &error))
     return buffer;
-  gst_ocl_context_latch (context, error);
+  report_failure (memory, error);
   return NULL;
 }
 
@@ -213,6 +243,7 @@ gst_ocl_memory_new_wrapped (GstOclContext *context, cl_mem buffer, gsize size,
 static void
 gst_ocl_allocator_finalize (GObject *object)
 {
+  g_weak_ref_clear (&GST_OCL_ALLOCATOR (object)->watcher);
   gst_object_unref (GST_OCL_ALLOCATOR (object)->context);
 
   G_OBJECT_CLASS (gst_ocl_allocator_parent_class)->finalize (object);
@@ -231,6 +262,7 @@ gst_ocl_allocator_init (GstOclAllocator *self)
 {
   GstAllocator *allocator = GST_ALLOCATOR (self);
 
+  g_weak_ref_init (&self->watcher, NULL);
   allocator->mem_type = GST_OCL_MEMORY_TYPE_NAME;
   allocator->mem_map_full = gst_ocl_memory_map;
   allocator->mem_unmap_full = gst_ocl_memory_unmap;

@@ -125,7 +125,8 @@ event_status (cl_event event)
   cl_int result = clGetEventInfo (
       event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
 
-  return result == CL_SUCCESS ? status : result;
+  /* The caller may free what the command uses, so it must have ended. */
+  return result == CL_SUCCESS ? status : clWaitForEvents (1, &event);
 }
 
 /* NVIDIA's clWaitForEvents spins for as long as it takes, and its callbacks

@@ -227,7 +227,16 @@ finish (GstOclStorage *storage, cl_event *event, GError **error)
       gst_ocl_runtime_wait (storage->context->runtime, *event, error);
 
   g_clear_pointer (event, clReleaseEvent);
+  storage->is_lost |= !done && !storage->host_valid;
   return done;
+}
+
+static gboolean
+is_intact (const GstOclStorage *storage, GError **error)
+{
+  return !storage->is_lost ||
+      gst_ocl_check (
+          CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "use a frame", error);
 }
 
 guint8 *
@@ -236,7 +245,8 @@ gst_ocl_storage_use_host (
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&storage->lock);
 
-  if (!ensure_host (storage, error) || !start_download (storage, error))
+  if (!is_intact (storage, error) || !ensure_host (storage, error) ||
+      !start_download (storage, error))
     return NULL;
 
   if (write || !storage->host_valid) {
@@ -268,7 +278,7 @@ gst_ocl_storage_use_device (
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&storage->lock);
 
-  if (!ensure_device (storage, error))
+  if (!is_intact (storage, error) || !ensure_device (storage, error))
     return NULL;
   if (storage->host_valid && !storage->device_valid) {
     if (!transfer (storage, TRUE, error))
@@ -287,6 +297,7 @@ gst_ocl_storage_discard (GstOclStorage *storage)
   gboolean unread = storage->downloading;
 
   storage->host_valid = storage->device_valid = storage->downloading = FALSE;
+  storage->is_lost = FALSE;
   return unread;
 }
 
