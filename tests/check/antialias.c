@@ -134,7 +134,8 @@ GST_START_TEST (test_finest_detail_turns_grey)
         "oclwarp ! capsfilter caps=video/x-raw,width=%d,height=%d", side, side);
 
     /* Even an exact mean has one check to spare. */
-    assert_near (test_picture_distance (out, grey), 0, 100 * pow (side / 301.0, 2) + 1);
+    assert_near (
+        test_picture_distance (out, grey), 0, 100 * pow (side / 301.0, 2) + 1);
   }
 }
 GST_END_TEST;

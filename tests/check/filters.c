@@ -29,6 +29,7 @@ static const GreyCase rows[] = {
   { "\"1 2 1\" normalize=true", "8 16 40 80", "12 20 44 60" },
   { "\"1 0 -1\" normalize=true bias=100", RAMP, "100 70 40 100" },
   { "\"1 0 -1\" response=abs", RAMP, "0 30 60 0" },
+  { "0.07", RAMP, "1 1 3 6" },
   { "1 gain=4 bias=-50", RAMP, "0 30 110 255" },
   { "\"1 2\" extent=full border=constant anchor-x=0", RAMP,
       "20 50 100 200 80" },

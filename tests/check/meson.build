@@ -5,12 +5,19 @@ check_helpers = static_library(
   dependencies: test_common_dep,
 )
 
+check_deps = [
+  dependency('gstreamer-controller-1.0', version: gst_version),
+  maths_dep,
+  test_common_dep,
+]
+
 # The maths need no device.
 check_suites = {
   'maths': ['geometry', 'numbers', 'taps'],
   'pictures': [
     'antialias',
     'caps',
+    'control',
     'filters',
     'metas',
     'random-filters',
@@ -30,7 +37,7 @@ foreach suite, names : check_suites
         'check-' + name,
         name + '.c',
         link_with: check_helpers,
-        dependencies: [test_common_dep, maths_dep],
+        dependencies: check_deps,
       ),
       env: test_env,
       depends: plugin,

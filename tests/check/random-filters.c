@@ -38,6 +38,13 @@ typedef struct {
   const gchar *interlace_mode;
 } Plan;
 
+/* Where bright samples cancel, a float's rounding shows most. */
+static gboolean
+cancels (Kind kind)
+{
+  return kind == KIND_WHOLE || kind == KIND_LARGE_GAIN;
+}
+
 static void
 choose_sides (Plan *plan, gint low, gint high)
 {
@@ -98,7 +105,7 @@ choose_shape (Plan *plan)
     case KIND_WHOLE:
     case KIND_LARGE_GAIN:
       plan->is_block = trial_one_in (t, 2);
-      choose_sides (plan, 2, 9);
+      choose_sides (plan, 2, trial_one_in (t, 3) ? 40 : 9);
       break;
     default:
       plan->is_block = plan->kind == KIND_TEMPORAL_BLOCK;
@@ -133,6 +140,8 @@ choose_variant (Plan *plan)
 
   if (!plan->is_block && trial_one_in (t, 3))
     f->sharpen = plan->kind == KIND_WHOLE ? 1 : trial_real (t, -1, 2);
+  if (f->sharpen != 0 && plan->kind == KIND_GAUSSIAN && trial_one_in (t, 2))
+    f->sharpen = trial_real (t, 5, 100);
   if (trial_one_in (t, 3)) {
     f->channels = trial_int (t, 0, 63);
     f->channels |= test_channel_of (
@@ -159,8 +168,7 @@ draw_taps (Plan *plan, gdouble *taps, gint count, gboolean is_signed)
                                      : trial_real (plan->trial, -is_signed, 1);
     sum += taps[i];
   }
-  /* Where bright samples cancel, a float's rounding shows most. */
-  if ((plan->kind == KIND_WHOLE || plan->kind == KIND_LARGE_GAIN) && count > 1)
+  if (cancels (plan->kind) && count > 1)
     taps[count / 2] -= sum;
   for (gint i = 0; i < count; i++)
     squares += taps[i] * taps[i];
@@ -174,9 +182,9 @@ choose_taps (Plan *plan)
   TestFilter *f = &plan->filter;
   const gint *size = f->size;
   gint count = size[0] * size[1] * size[2];
-  gboolean cancels = plan->kind == KIND_WHOLE || plan->kind == KIND_LARGE_GAIN;
+
   gboolean is_gaussian = f->sigma[0] + f->sigma[1] > 0;
-  gboolean is_signed = cancels ||
+  gboolean is_signed = cancels (plan->kind) ||
       (!is_gaussian && plan->kind != KIND_BOX && trial_one_in (t, 2));
   gdouble noise = 1;
 
@@ -232,8 +240,8 @@ adapt_picture (Plan *plan, TestPicture *picture)
         gfloat *code = test_picture_at (picture, c, x, y);
         gint noise = (gint) *code, square = (x / cell + y / cell + c) % 2;
 
-        if (plan->kind == KIND_WHOLE || plan->kind == KIND_LARGE_GAIN)
-          noise = codes - 1 - noise % few;
+        if (cancels (plan->kind) || plan->filter.sharpen > 2)
+          noise = codes - codes / 8 - noise % few;
         else if (plan->filter.normalize)
           noise = noise / 4 + square * (codes / 4 * 3);
         *code = (gfloat) noise;
@@ -304,17 +312,30 @@ run_round (Plan *plan)
   fail_unless_equals_int (gst_harness_buffers_in_queue (rig->harness), 0);
 }
 
+static void
+run_trial (Trial *trial, Kind kind)
+{
+  g_autofree Plan *plan = g_new0 (Plan, 1);
+
+  plan->trial = trial;
+  plan->kind = kind;
+  plan->filter = test_filter_default ();
+  choose_variant (plan);
+  for (gint round = 0; round < trial->rounds; round++)
+    run_round (plan);
+}
+
 GST_START_TEST (test_trial)
 {
   g_auto (Trial) trial = trial_begin (__i__);
-  g_autofree Plan *plan = g_new0 (Plan, 1);
+  Kind kind = trial.number % N_KINDS;
 
-  plan->trial = &trial;
-  plan->kind = trial.number % N_KINDS;
-  plan->filter = test_filter_default ();
-  choose_variant (plan);
-  for (gint round = 0; round < trial.rounds; round++)
-    run_round (plan);
+  run_trial (&trial, kind);
+  /* Only at 16 bits does a float's precision run out. */
+  if (cancels (kind) || kind == KIND_GAUSSIAN) {
+    trial.format = trial_one_in (&trial, 2) ? "GRAY16_LE" : "RGBA64_LE";
+    run_trial (&trial, kind);
+  }
 }
 GST_END_TEST;
 

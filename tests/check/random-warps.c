@@ -175,7 +175,8 @@ run_round (Trial *t, TestInterpolation interpolation, gboolean has_lens)
   choose_sizes (&plan);
   /* In a sliver of a frame, a map and a lens would bend the picture's edge
    * within one pixel, where nothing says what its coverage is. */
-  if (!has_lens || MIN (MIN (plan.in[0], plan.in[1]), MIN (plan.out[0], plan.out[1])) >= 16)
+  if (!has_lens ||
+      MIN (MIN (plan.in[0], plan.in[1]), MIN (plan.out[0], plan.out[1])) >= 16)
     choose_map (&plan);
   if (has_lens)
     choose_lens (&plan);
