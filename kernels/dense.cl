@@ -35,7 +35,7 @@ fill_tile (GROUP_SPACE floatv *tile, const FilterJob *job,
 
 INLINE void
 add_chunk (floatv sums[RESULTS][BLOCK], GROUP_SPACE const floatv *block,
-    TABLE_SPACE const float *taps, int columns)
+    __global const float *taps, int columns)
 {
   NO_UNROLL
   for (int first = 0; first < columns; first += UNROLL_X) {
@@ -69,7 +69,7 @@ dense (__global const uchar *restrict src, __global uchar *restrict dst,
     __global const uchar *restrict centre, TABLE aligned_table,
     FilterJob params)
 {
-  TABLE_SPACE const float *table = (TABLE_SPACE const float *) aligned_table;
+  __global const float *table = (__global const float *) aligned_table;
   GROUP_SPACE floatv tile[STRIPS * STRIP * TILE_COLUMNS];
   floatv totals[BLOCKS_PER_ITEM][RESULTS][BLOCK];
   const FilterJob *job = &params;

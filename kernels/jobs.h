@@ -129,6 +129,8 @@ typedef struct {
   float fences[4][3];
   /* Whether `safe` and the need to antialias vary too much to be known. */
   int check_each_pixel;
+  /* A sample's width over its height, in luma pixels. */
+  float aspect;
   /* The most probes in a footprint; 1 turns antialiasing off. */
   float max_probes;
 

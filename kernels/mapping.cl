@@ -86,12 +86,28 @@ is_safe (const WarpJob *job, floatv u, floatv v, floatv margin)
       (u + margin < job->safe[2]) & (v + margin < job->safe[3]);
 }
 
+/* More than the way from a sample to any corner of its cell. */
+INLINE floatv
+reach_of (Place p)
+{
+  return absolute (p.ux) + absolute (p.uy) + absolute (p.vx) + absolute (p.vy);
+}
+
 /* Whether all of the sample's cell is in the safe area. */
 INLINE intv
 is_clear (const WarpJob *job, Place p)
 {
-  return is_safe (job, p.u, p.v,
-      absolute (p.ux) + absolute (p.uy) + absolute (p.vx) + absolute (p.vy));
+  return is_safe (job, p.u, p.v, reach_of (p));
+}
+
+/* Whether any of it may be in the picture. */
+INLINE intv
+is_near (const WarpJob *job, Place p)
+{
+  floatv reach = reach_of (p);
+
+  return (p.u + reach >= job->picture[0]) & (p.v + reach >= job->picture[1]) &
+      (p.u - reach <= job->picture[2]) & (p.v - reach <= job->picture[3]);
 }
 
 /* A footprint as two sides at right angles: the long one has the direction
@@ -103,9 +119,19 @@ typedef struct {
 /* Rounding must not make a rotation count as shrinking. */
 #define SHRINKING 1.002f
 
-INLINE intv
-shrinks (Place p)
+/* It is the picture that shrinks or not, whatever the shape of its samples. */
+INLINE Place
+in_square_pixels (const WarpJob *job, Place p)
 {
+  p.uy *= job->aspect;
+  p.vx *= 1.0f / job->aspect;
+  return p;
+}
+
+INLINE intv
+shrinks (const WarpJob *job, Place place)
+{
+  Place p = in_square_pixels (job, place);
   floatv spare_u = SHRINKING - (p.ux * p.ux + p.uy * p.uy);
   floatv spare_v = SHRINKING - (p.vx * p.vx + p.vy * p.vy);
   floatv shear = p.ux * p.vx + p.uy * p.vy;
@@ -115,8 +141,9 @@ shrinks (Place p)
 }
 
 INLINE Footprint
-find_footprint (Place p)
+find_footprint (const WarpJob *job, Place place)
 {
+  Place p = in_square_pixels (job, place);
   floatv uu = p.ux * p.ux + p.uy * p.uy, vv = p.vx * p.vx + p.vy * p.vy;
   floatv mean = 0.5f * (uu + vv), lean = 0.5f * (uu - vv);
   floatv shear = p.ux * p.vx + p.uy * p.vy;
@@ -129,7 +156,7 @@ find_footprint (Place p)
   Footprint f;
 
   a = square ? p.ux : a;
-  b = square ? p.vx : b;
+  b = (square ? p.vx : b) * job->aspect;
   length = 1.0f / sqrt (AT_LEAST (a * a + b * b, (floatv) FLT_MIN));
   f.along_u = a * length;
   f.along_v = b * length;

@@ -185,9 +185,20 @@ sum_taps (const FilterJob *job, const Buffers *io, int x, int y)
     int right = ACROSS || job->taps_y == 1 ? TAP_STEP : 0;
     int down = ACROSS || job->taps_y == 1 ? 0 : view.stride;
 
-    for (int i = 0; i < count; i++, row += down, x += right)
+    value_t odd = 0.0f;
+    int i = 0;
+
+    /* Two sums, so that neither waits for its last addition. */
+    for (; i + 1 < count; i += 2, row += 2 * down, x += 2 * right) {
       sum +=
           read_value_tap (taps, i) * fetch_inside (job, row, view.is_float, x);
+      odd += read_value_tap (taps, i + 1) *
+          fetch_inside (job, row + down, view.is_float, x + right);
+    }
+    if (i < count)
+      sum +=
+          read_value_tap (taps, i) * fetch_inside (job, row, view.is_float, x);
+    sum += odd;
     return sum;
   }
 
@@ -297,6 +308,23 @@ run_step (
                                   : slide (job, io, ALONG (x, y, i), &sum));
 }
 
+INLINE void
+run_span (const FilterJob *job, const Buffers *io, int pass)
+{
+  int start = get_global_id (0) * job->span, row = get_global_id (1);
+
+  NO_UNROLL
+  for (int column = start; column < start + job->span; column++) {
+#if !ACROSS
+    if (pass == PASS_PASTE) {
+      paste (job, io, column, row);
+      continue;
+    }
+#endif
+    run_step (job, io, pass, column, row);
+  }
+}
+
 __kernel void
 passes (__global const uchar *restrict src, __global uchar *restrict dst,
     __global const uchar *restrict centre, __global const float *restrict table,
@@ -304,16 +332,14 @@ passes (__global const uchar *restrict src, __global uchar *restrict dst,
     FilterJob job)
 {
   Buffers io = { src, centre, extra, first, dst, table };
-  int start = get_global_id (0) * job.span, row = get_global_id (1);
 
-  NO_UNROLL
-  for (int column = start; column < start + job.span; column++) {
-#if !ACROSS
-    if (job.pass == PASS_PASTE) {
-      paste (&job, &io, column, row);
-      continue;
-    }
-#endif
-    run_step (&job, &io, job.pass, column, row);
-  }
+  /* A loop for each, so that what a row has in common is done once. */
+  if (job.pass == PASS_SUM)
+    run_span (&job, &io, PASS_SUM);
+  else if (job.pass == PASS_SLIDE)
+    run_span (&job, &io, PASS_SLIDE);
+  else if (job.pass == PASS_EXPAND)
+    run_span (&job, &io, PASS_EXPAND);
+  else if (!ACROSS)
+    run_span (&job, &io, PASS_PASTE);
 }

@@ -15,12 +15,6 @@
 #define EDGE_ROWS (CPU ? 1 : 4)
 #define VECTOR_SIZE (VEC * SAMPLE_SIZE)
 
-#if CONSTANT_TAPS
-#define TABLE_SPACE __constant
-#else
-#define TABLE_SPACE __global
-#endif
-
 /* Samples as stored. A GPU would give each lane of a samplev a register. */
 #if CPU
 #define rawv samplev
@@ -64,7 +58,7 @@ above_black (rawv raw, floatv black)
 }
 
 INLINE floatv
-read_tap (TABLE_SPACE const float *taps, int index)
+read_tap (__global const float *taps, int index)
 {
 #if PAIRED
   float even = taps[2 * index], odd = taps[2 * index + 1];

@@ -133,28 +133,35 @@ read_alpha_plane (const WarpJob *job, Source source, intv column, intv row,
   return sum * (1.0f / (ALPHA_SCALE * ALPHA_SCALE));
 }
 
-/* Adds the pixel `right` and `down` from each lane's, weighted by its alpha. */
+/* Adds the pixel `right` and `down` from each lane's, weighted by its alpha.
+ * It may have been `picked` already. */
 INLINE void
 add_tap (floatv sums[VALUES], floatv weight, const WarpJob *job, Source source,
-    intv column, intv row, int right, int down, bool inside)
+    intv column, intv row, int right, int down, bool inside, uintv picked)
 {
-  bool by_words = FILLS_WORDS || (CPU && inside);
   uintv offsets = as_uintv (row) * (uint) job->src.stride +
       as_uintv (column) * (uint) PIXEL_SIZE;
   floatv values[VALUES];
 
   UNROLL
-  for (int i = 0; i < VALUES; i++)
-    values[i] = i < LANES
-        ? gather (source.src + row_offset (job->src, down), offsets,
-              (right * STEP + i * GAP) * SAMPLE_SIZE, by_words)
-        : read_alpha_plane (job, source, column, row + down, right, inside);
+  for (int i = 0; i < VALUES; i++) {
+    int byte = i * GAP * SAMPLE_SIZE;
+
+    if (i == LANES)
+      values[i] =
+          read_alpha_plane (job, source, column, row + down, right, inside);
+    else if (PICKS && inside)
+      values[i] = sample_in (picked, byte);
+    else
+      values[i] = gather (source.src + row_offset (job->src, down), offsets,
+          right * PIXEL_SIZE + byte, FILLS_WORDS || (CPU && inside));
+  }
 
   if (ALPHA_LANE >= 0)
     weight *= values[ALPHA] + LEAST_ALPHA;
   UNROLL
   for (int i = 0; i < VALUES; i++)
-    sums[i] += i == ALPHA_LANE ? weight : weight * values[i];
+    sums[i] += weight * (i == ALPHA_LANE ? 1.0f : values[i]);
 }
 
 /* Adds `share` of the picture at (u, v) to `sums`. */
@@ -168,6 +175,11 @@ add_sample (floatv sums[VALUES], floatv share, const WarpJob *job,
   intv columns[MAX_TAPS];
 
   if (inside) {
+    uintv picked[MAX_TAPS * MAX_TAPS];
+
+#if PICKS
+    pick_pixels (picked, TAPS, source.src, job->src, left, top);
+#endif
     UNROLL_TAPS
     for (int j = 0; j < TAPS; j++) {
       floatv line[VALUES];
@@ -177,7 +189,8 @@ add_sample (floatv sums[VALUES], floatv share, const WarpJob *job,
         line[i] = -0.0f;
       UNROLL_TAPS
       for (int i = 0; i < TAPS; i++)
-        add_tap (line, across[i], job, source, left, top, i, j, true);
+        add_tap (line, across[i], job, source, left, top, i, j, true,
+            PICKS ? picked[j * TAPS + i] : 0);
       UNROLL
       for (int i = 0; i < VALUES; i++)
         sums[i] += (share * down[j]) * line[i];
@@ -200,6 +213,6 @@ add_sample (floatv sums[VALUES], floatv share, const WarpJob *job,
     UNROLL_TAPS
     for (int i = 0; i < TAPS; i++)
       add_tap (sums, share * weight * across[i], job, source, columns[i], row,
-          0, 0, false);
+          0, 0, false, 0);
   }
 }

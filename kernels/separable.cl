@@ -22,7 +22,7 @@
 
 INLINE void
 filter_down (GROUP_SPACE floatv *column, const FilterJob *job,
-    __global const uchar *src, TABLE_SPACE const float *taps, int x, int y)
+    __global const uchar *src, __global const float *taps, int x, int y)
 {
   const int parts = TAPS_Y / UNROLL_Y;
   floatv sums[ROWS];
@@ -56,7 +56,7 @@ filter_down (GROUP_SPACE floatv *column, const FilterJob *job,
 
 INLINE void
 filter_along (floatv sums[BLOCK], GROUP_SPACE const floatv *block,
-    TABLE_SPACE const float *taps)
+    __global const float *taps)
 {
   UNROLL
   for (int k = 0; k < BLOCK; k++)
@@ -82,7 +82,7 @@ separable (__global const uchar *restrict src, __global uchar *restrict dst,
     __global const uchar *restrict centre, TABLE aligned_table,
     FilterJob params)
 {
-  TABLE_SPACE const float *table = (TABLE_SPACE const float *) aligned_table;
+  __global const float *table = (__global const float *) aligned_table;
   GROUP_SPACE floatv tile[RESULTS][ROWS * PITCH];
   const FilterJob *job = &params;
   int left = job->left + get_group_id (0) * (RUNS * BLOCK * VEC);

@@ -11,7 +11,7 @@
 #define TUNED_KERNEL \
   __kernel __attribute__ ((reqd_work_group_size (GROUP, 1, 1))) void
 /* Typed so that a GPU may load four taps at once. */
-#define TABLE TABLE_SPACE const float4 *restrict
+#define TABLE __global const float4 *restrict
 #define LOCAL_ID (GROUP == 1 ? 0 : (int) get_local_id (0))
 
 /* The vector that starts `shift` samples into a row of the tile, whose

@@ -29,8 +29,8 @@ add_footprint (floatv sums[VALUES], floatv share, const WarpJob *job,
   Footprint f = { 0.0f, 0.0f, 0.0f, 0.0f };
   floatv n_long = 1.0f, n_short = 1.0f, d_long = 0.0f, d_short = 0.0f;
 
-  if (job->max_probes > 1 && any_lane (shrinks (p))) {
-    f = find_footprint (p);
+  if (job->max_probes > 1 && any_lane (shrinks (job, p))) {
+    f = find_footprint (job, p);
     n_short = count_probes (
         f.short2, round_down ((floatv) sqrt (job->max_probes)), &d_short);
     n_long =
@@ -119,7 +119,8 @@ is_plain (const WarpJob *job, floatv x, float y)
     Place p = locate (job, x, y + r * GROUP_Y);
     intv clear = is_clear (job, p) & (p.depth > 0.0f);
 
-    plain = !any_lane (job->max_probes > 1 ? ~clear | shrinks (p) : ~clear);
+    plain =
+        !any_lane (job->max_probes > 1 ? ~clear | shrinks (job, p) : ~clear);
   }
   return plain;
 }
@@ -133,7 +134,9 @@ warp_anywhere (const WarpJob *job, Source source, __global uchar *dst, floatv x,
   floatv sums[VALUES], share = 1.0f;
 
   if (job->border == BORDER_CONSTANT && any_lane (~is_clear (job, p)))
-    share = coverage (job, p, x, y, METHOD <= METHOD_LOWER);
+    share = any_lane (is_near (job, p))
+        ? coverage (job, p, x, y, METHOD <= METHOD_LOWER)
+        : 0.0f;
   share = (p.depth > 0.0f) & (p.depth < FLT_MAX) ? share : 0.0f;
 
   clear_sums (sums);
@@ -141,6 +144,25 @@ warp_anywhere (const WarpJob *job, Source source, __global uchar *dst, floatv x,
     add_footprint (sums, share, job, source, p);
   add_background (sums, 1.0f - share, job);
   store_sums (job, dst, column, row, sums, false);
+}
+
+/* A CPU cannot guess where a slanted row leads. */
+INLINE void
+fetch_ahead (const WarpJob *job, Source source, __global uchar *dst, Place p,
+    int column, int row)
+{
+#if CPU && defined(__clang__)
+  const int ahead = 4 * VEC;
+  int x = job->src_origin[0] + (int) (p.u.s0 + ahead * p.ux.s0);
+  int y = job->src_origin[1] + (int) (p.v.s0 + ahead * p.vx.s0);
+
+  __builtin_prefetch ((const void *) (size_t) (source.src +
+      row_offset (job->src, y) + x * PIXEL_SIZE));
+  __builtin_prefetch (
+      (const void *) (size_t) (dst + row_offset (job->dst, row) +
+          (column + ahead) * PIXEL_SIZE),
+      1);
+#endif
 }
 
 /* One vector of ROWS rows. */
@@ -154,14 +176,24 @@ warp_column (
 
   if (TUNED && column + VEC <= job->dst.width && top + last < job->dst.height &&
       is_plain (job, x, y)) {
+    floatv u[ROWS], v[ROWS];
+
+    /* All at once, so that no load waits for a division. */
     UNROLL_ON_GPU
-    for (int down = 0; down <= last; down += GROUP_Y) {
-      Place p = locate (job, x, y + down);
+    for (int r = 0; r < ROWS; r++) {
+      Place p = locate (job, x, y + r * GROUP_Y);
+
+      u[r] = p.u;
+      v[r] = p.v;
+      fetch_ahead (job, source, dst, p, column, top + r * GROUP_Y);
+    }
+    UNROLL_ON_GPU
+    for (int r = 0; r < ROWS; r++) {
       floatv sums[VALUES];
 
       clear_sums (sums);
-      add_sample (sums, 1.0f, job, source, p.u, p.v, true);
-      store_sums (job, dst, column, top + down, sums, true);
+      add_sample (sums, 1.0f, job, source, u[r], v[r], true);
+      store_sums (job, dst, column, top + r * GROUP_Y, sums, true);
     }
     return;
   }
@@ -183,7 +215,7 @@ warp (__global const uchar *restrict src, __global uchar *restrict dst,
 
   NO_UNROLL
   for (int run = 0; run < RUNS; run++) {
-    int column = left + run * (GROUP_X * VEC);
+    int column = left + run * (GROUP_4 * VEC);
 
     if (column < job.dst.width)
       warp_column (&job, source, dst, column, top);

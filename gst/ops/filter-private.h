@@ -69,8 +69,7 @@ gst_ocl_filter_vector_lanes (const GstOclWork *work)
   return work->device->is_cpu ? 16 : 4;
 }
 
-GString *gst_ocl_plane_options (
-    const GstOclPlaneRun *run, gint alignment, gboolean taps_are_constant);
+GString *gst_ocl_plane_options (const GstOclPlaneRun *run, gint alignment);
 
 /* Doubles as the kernels' floats. With `remainders`, what each lost follows. */
 GArray *gst_ocl_taps_to_floats (const GArray *taps, gboolean remainders);
@@ -102,7 +101,7 @@ gboolean gst_ocl_passes_are_cheaper (const GstOclPlaneFilter *filter);
 /* With `layer`, the kernel for passes along its rows. */
 GstOclKernel *gst_ocl_passes_kernel (
     const GstOclPlaneRun *run, const GstOclLayer *layer);
-void gst_ocl_passes_run (const GstOclPlaneRun *run);
+void gst_ocl_passes_run (const GstOclPlaneRun *given);
 
 /* Regions are GstOclRects in the output's luma pixels. */
 

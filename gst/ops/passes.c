@@ -90,7 +90,7 @@ gst_ocl_passes_are_cheaper (const GstOclPlaneFilter *filter)
 GstOclKernel *
 gst_ocl_passes_kernel (const GstOclPlaneRun *run, const GstOclLayer *layer)
 {
-  g_autoptr (GString) options = gst_ocl_plane_options (run, 1, FALSE);
+  g_autoptr (GString) options = gst_ocl_plane_options (run, 1);
 
   gst_ocl_options_add (options, "ACROSS", layer != NULL);
   gst_ocl_options_add_layer (

@@ -202,8 +202,7 @@ gst_ocl_plane_filter_append (const GstOclPlaneFilter *self, GArray *table,
 }
 
 GString *
-gst_ocl_plane_options (
-    const GstOclPlaneRun *run, gint alignment, gboolean taps_are_constant)
+gst_ocl_plane_options (const GstOclPlaneRun *run, gint alignment)
 {
   const GstOclPlane *plane = run->filter->plane;
   GString *options = gst_ocl_options_new (
@@ -212,7 +211,6 @@ gst_ocl_plane_options (
   gst_ocl_options_add (options, "PERIOD", plane->period);
   gst_ocl_options_add (options, "LUMA_PARITY", plane->layers[0].first);
   gst_ocl_options_add (options, "ALIGN", alignment);
-  gst_ocl_options_add (options, "CONSTANT_TAPS", taps_are_constant);
   return options;
 }
 

@@ -41,8 +41,6 @@ gst_ocl_options_new (
   gst_ocl_options_add (options, "VEC", vector_lanes);
   gst_ocl_options_add (options, "DEPTH", layout->depth);
   gst_ocl_options_add (options, "SHIFT", layout->shift);
-  gst_ocl_options_add (options, "GATHER", TUNE ("GATHER", 1));
-  gst_ocl_options_add (options, "X", TUNE ("X", 0));
   return options;
 }
 

@@ -144,5 +144,5 @@ gst_ocl_regions_paste (
   gst_ocl_batch_launch (run->work->batch, gst_ocl_passes_kernel (run, NULL),
       (cl_mem[]){ NULL, run->dst, run->centre,
           gst_ocl_tables_get (run->tables, run->work, strips), NULL, NULL },
-      &job, vectors / job.span, strips->len);
+      &job, run->work->device->is_cpu ? 1 : vectors, strips->len);
 }

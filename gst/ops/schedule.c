@@ -6,8 +6,7 @@
 #include "filter-private.h"
 
 #define MAX_FUSED_TAPS 144
-/* OpenCL promises 64 KiB of constant memory. */
-#define MAX_CONSTANT_TAPS 8192
+#define GPU_GROUP_SIZE 128
 
 /* What a schedule starts from. */
 typedef struct {
@@ -94,7 +93,7 @@ choose_unroll (const Draft *draft)
   const GstOclSpan *span = draft->schedule->span;
 
   if (span[0].count * span[1].count * draft->results <=
-          TUNE ("FULL", draft->is_cpu ? 9 : 81) &&
+          (draft->is_cpu ? 9 : 81) &&
       MAX (span[0].count, span[1].count) <= 16)
     return span[0].count;
   if (draft->is_cpu || draft->step % 4 == 0)
@@ -108,14 +107,16 @@ draft_dense (Draft *draft)
   GstOclSchedule *schedule = draft->schedule;
   GstOclSpan *span = schedule->span;
   gint group_size = (gint) schedule->group_size;
-  gint columns = TUNE ("COLUMNS", draft->is_cpu ? 16 : 32);
-  gint bands =
-      draft->is_cpu ? TUNE ("BANDS", 32 / draft->block) : group_size / columns;
-  gint block = TUNE ("BLOCK", draft->block), unroll = choose_unroll (draft);
+  /* A CPU's tile should stay in its first cache. */
+  gboolean is_short = span[1].count <= 8;
+  gint columns = !draft->is_cpu ? 32 : is_short ? 24 : 16;
+  gint bands = !draft->is_cpu ? group_size / columns
+      : is_short              ? 1
+                              : 32 / draft->block;
+  gint block = draft->block, unroll = choose_unroll (draft);
   /* A float sum of more than 256 deep samples could drift by half a code. */
   gboolean is_deep = draft->run->layout->depth > 10;
-  gint tallest =
-      TUNE ("CHUNK_Y", unroll == 1 && !is_deep && !draft->is_cpu ? 32 : 16);
+  gint tallest = unroll == 1 && !is_deep && !draft->is_cpu ? 32 : 16;
   gint chunk[] = {
     even_part (span[0].count, draft->step == 1 && !is_deep ? 32 : 16, unroll), 0
   };
@@ -126,7 +127,7 @@ draft_dense (Draft *draft)
 
     chunk[1] = even_part (span[1].count, tallest, 1);
     height = bands * block + chunk[1] - 1;
-    strip = TUNE ("STRIP", choose_strip (width, height, group_size));
+    strip = choose_strip (width, height, group_size);
     if (width * round_up (height, strip) <= draft->tile_vectors)
       break;
     if (block == 1)
@@ -194,26 +195,25 @@ draft_separable (Draft *draft)
 {
   GstOclSchedule *schedule = draft->schedule;
   GstOclSpan *span = schedule->span;
-  gint block = draft->is_cpu ? TUNE ("BLOCK", draft->block) : 4;
+  gint block = draft->is_cpu ? draft->block : 4;
   gint rows, columns, halo, unroll[2];
 
   if (MAX (span[0].count, span[1].count) > MAX_FUSED_TAPS)
     return NULL;
   for (gint axis = 0; axis < 2; axis++)
     pad_to_class (&span[axis]);
-  unroll[0] = span[0].count <= TUNE ("UNROLL_X", 67) ? span[0].count : 16;
-  unroll[1] =
-      even_part (span[1].count, TUNE ("UNROLL_Y", draft->is_cpu ? 17 : 35), 1);
+  unroll[0] = span[0].count <= 67 ? span[0].count : 16;
+  unroll[1] = even_part (span[1].count, draft->is_cpu ? 17 : 35, 1);
   for (gint axis = 0; axis < 2; axis++)
     span[axis].count = round_up (span[axis].count, unroll[axis]);
 
   halo = define_skew (draft, span[0].count);
   if (draft->is_cpu) {
-    columns = TUNE ("COLUMNS", 64) + halo;
-    rows = TUNE ("ROWS", draft->block);
+    columns = (span[0].count > 17 ? 128 : 64) + halo;
+    rows = draft->block;
   } else {
     columns = round_up (3 * halo + block, (gint) schedule->group_size);
-    rows = TUNE ("ROWS", span[1].count > 7 ? 16 : 8);
+    rows = span[1].count > 7 ? 16 : 8;
     /* The tile's rows are padded by up to 32 vectors. */
     while (rows > 0 &&
         draft->results * rows * (round_up (columns, 32) + 8) >
@@ -275,7 +275,7 @@ choose (GstOclSchedule *schedule, const GstOclPlaneRun *run)
 
   schedule->group_size = device->is_cpu
       ? 1
-      : MIN (device->max_group_size / 32 * 32, (gsize) TUNE ("GROUP", 128));
+      : MIN (device->max_group_size / 32 * 32, GPU_GROUP_SIZE);
   for (gint axis = 0; axis < 3; axis++)
     schedule->span[axis] = gst_ocl_plane_filter_span (run->filter, axis);
   if (schedule->group_size == 0 || stencil->needs_precision ||
@@ -288,8 +288,7 @@ choose (GstOclSchedule *schedule, const GstOclPlaneRun *run)
   define (&draft, "STEP", draft.step);
   define (&draft, "GROUP", (gint) schedule->group_size);
   define_finish (&draft);
-  options = gst_ocl_plane_options (run, schedule->alignment,
-      TUNE ("CONST", !device->is_cpu) && taps->len <= MAX_CONSTANT_TAPS);
+  options = gst_ocl_plane_options (run, schedule->alignment);
   g_string_append (options, shape->str);
 
   schedule->table = gst_ocl_taps_to_floats (taps, FALSE);

@@ -55,7 +55,6 @@ cl_mem
 gst_ocl_tables_get (GstOclTables *tables, GstOclWork *work, GArray *contents)
 {
   gsize size = size_of (contents);
-  /* Sizes are not mixed, as a large buffer cannot serve as a constant one. */
   gsize room = MAX (SMALLEST_TABLE, (gsize) 1 << g_bit_storage (size - 1));
   Table *table = NULL;
 

@@ -86,7 +86,7 @@ set_lens (WarpJob *job, const GstOclLens *lens, GstOclMatrix from_luma)
 /* The most that a step in the output can move in the input, wherever the
  * output shows the picture. Each factor peaks at a corner. */
 static gdouble
-largest_step (const WarpJob *job, GstOclMatrix map)
+largest_step (const WarpJob *job, GstOclMatrix map, gdouble aspect)
 {
   const gdouble *m = map.m;
   GstOclMatrix forward = gst_ocl_matrix_invert (map);
@@ -94,8 +94,8 @@ largest_step (const WarpJob *job, GstOclMatrix map)
 
   for (gint i = 0; i < 4; i++) {
     GstOclPoint p = corner_of (job->picture, i);
-    gdouble ux = m[0] - m[6] * p.x, uy = m[1] - m[7] * p.x;
-    gdouble vx = m[3] - m[6] * p.y, vy = m[4] - m[7] * p.y;
+    gdouble ux = m[0] - m[6] * p.x, uy = (m[1] - m[7] * p.x) * aspect;
+    gdouble vx = (m[3] - m[6] * p.y) / aspect, vy = m[4] - m[7] * p.y;
 
     stretch = fmax (
         stretch, (hypot (ux + vy, vx - uy) + hypot (ux - vy, vx + uy)) / 2);
@@ -167,8 +167,9 @@ gst_ocl_warp_job_map (WarpJob *job, const GstOclGeometry *geometry,
     const GstOclSampling *sampling, const GstOclLayer *layer, gint fields)
 {
   GstOclMatrix from_output, to_input, map;
-  gdouble step = INFINITY;
+  gdouble step = INFINITY, shrink = INFINITY;
 
+  job->aspect = (gfloat) layer->scale[0] / (gfloat) layer->scale[1];
   job->src_origin[0] = job->src.width / 2;
   job->src_origin[1] = job->src.height / 2;
   job->dst_origin[0] = job->dst.width / 2;
@@ -194,10 +195,12 @@ gst_ocl_warp_job_map (WarpJob *job, const GstOclGeometry *geometry,
             map, gst_ocl_matrix_invert (geometry->lens.camera)));
     set_lens (job, &geometry->lens, to_input);
   } else {
-    step = largest_step (job, tidy (job, gst_ocl_matrix_then (map, to_input)));
+    map = tidy (job, gst_ocl_matrix_then (map, to_input));
+    step = largest_step (job, map, 1);
+    shrink = largest_step (job, map, job->aspect);
   }
 
-  job->max_probes = step > 1.001 ? probe_budget (geometry, sampling) : 1;
+  job->max_probes = shrink > 1.001 ? probe_budget (geometry, sampling) : 1;
   job->check_each_pixel = job->max_probes > 1 || step > 8;
   /* No corner of a cell is further than 1.1 steps from its sample. */
   set_safe_area (job, job->check_each_pixel ? 0 : 1.1 * step);

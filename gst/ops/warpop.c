@@ -22,7 +22,7 @@ static Schedule
 schedule_for (const GstOclWork *work, gint method)
 {
   if (work->device->is_cpu)
-    return (Schedule){ 16, TUNE ("RUNS", 16), TUNE ("ROWS", 8), 1, 1 };
+    return (Schedule){ 16, 64, 8, 1, 1 };
   /* Many taps leave registers for few rows. */
   return (Schedule){ 2, 1, method >= METHOD_BICUBIC ? 2 : 4, 32, 4 };
 }

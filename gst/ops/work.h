@@ -12,10 +12,6 @@
 
 G_BEGIN_DECLS
 
-#include <stdlib.h>
-#define TUNE(name, value) \
-  (getenv ("T_" name) ? atoi (getenv ("T_" name)) : (value))
-
 /* One frame's work. */
 typedef struct {
   GstOclContext *context;
