@@ -173,11 +173,7 @@ run_round (Trial *t, TestInterpolation interpolation, gboolean has_lens)
   plan.warp.border = trial_one_in (t, 3) ? 0 : trial_int (t, 0, 4);
   plan.warp.background = trial_one_in (t, 3) ? 0 : g_rand_int (t->rand);
   choose_sizes (&plan);
-  /* In a sliver of a frame, a map and a lens would bend the picture's edge
-   * within one pixel, where nothing says what its coverage is. */
-  if (!has_lens ||
-      MIN (MIN (plan.in[0], plan.in[1]), MIN (plan.out[0], plan.out[1])) >= 16)
-    choose_map (&plan);
+  choose_map (&plan);
   if (has_lens)
     choose_lens (&plan);
 

@@ -40,7 +40,7 @@ TestPicture *test_picture_new (const GstVideoInfo *info);
  * is 25 frames a second unless they say otherwise. */
 TestPicture *test_picture_new_noise (guint32 seed, const gchar *fields, ...)
     G_GNUC_PRINTF (2, 3);
-void test_picture_free (gpointer picture);
+void test_picture_free (gpointer data);
 
 void test_picture_fill_noise (TestPicture *picture, guint32 seed);
 void test_picture_fill (TestPicture *picture, gint component, gdouble code);

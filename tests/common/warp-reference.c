@@ -10,8 +10,6 @@
 /* Near the horizon, where a pixel spans so many, the position error of the
  * output is enough for sparse probes to find other pixels. */
 #define STEEP 100
-/* A lens bends the picture's edge within a pixel. */
-#define LENS_COVERAGE_ERROR 0.04
 #define MAX_TAPS 6
 
 typedef struct {
@@ -217,32 +215,57 @@ positive_share (const gdouble values[4])
   return area / 2;
 }
 
-/* The share of a cell (left, top, right, bottom) that lies between the
- * picture's two edges on an axis; NAN where the horizon crosses it. */
+/* On a 3x3 grid over a cell, how far from linear a function is. */
 static gdouble
+bend_of (const gdouble f[9])
+{
+  return fabs (f[3] + f[5] - 2 * f[4]) + fabs (f[1] + f[7] - 2 * f[4]) +
+      fabs (f[0] + f[8] - f[2] - f[6]) / 2;
+}
+
+/* A lens bends the picture's edge within a cell, which leaves some doubt. */
+static TestRange
+bound_positive_share (const gdouble f[9])
+{
+  gdouble shares[2];
+
+  for (gint end = 0; end < 2; end++) {
+    gdouble shift = (end ? 2 : -2) * bend_of (f);
+
+    shares[end] = positive_share (
+        (gdouble[]){ f[0] + shift, f[2] + shift, f[8] + shift, f[6] + shift });
+  }
+  return (TestRange){ shares[0], shares[1] };
+}
+
+/* The share of a cell (left, top, right, bottom) that lies between the
+ * picture's two edges on an axis. Any, where the horizon crosses it. */
+static TestRange
 strip_share (
     const Reference *self, const gdouble cell[4], gint axis, const Nudge *nudge)
 {
   gdouble size = axis ? self->in->info.height : self->in->info.width;
-  gdouble near[4], far[4], p[2];
+  gdouble near[9], far[9];
+  TestRange past_near, past_far;
 
-  if (is_sharp (&self->map.warp)) {
-    if (test_map_apply (&self->map, (cell[0] + cell[2]) / 2,
-            (cell[1] + cell[3]) / 2, p) <= 0)
-      return NAN;
-    p[axis] += nudge->input[axis] + 0.5;
-    return p[axis] >= 0 && p[axis] < size;
-  }
-  for (gint i = 0; i < 4; i++) {
-    gdouble w = test_map_apply (
-        &self->map, cell[i == 1 || i == 2 ? 2 : 0], cell[i < 2 ? 1 : 3], p);
+  for (gint i = 0; i < 9; i++) {
+    /* Without blending, the cell's centre decides. */
+    gint point = is_sharp (&self->map.warp) ? 4 : i;
+    gint column = point % 3, row = point / 3;
+    gdouble p[2],
+        w = test_map_apply (&self->map,
+            cell[0] + (cell[2] - cell[0]) * column / 2,
+            cell[1] + (cell[3] - cell[1]) * row / 2, p);
 
     if (w <= 0)
-      return NAN;
+      return (TestRange){ 0, 1 };
     near[i] = w * (p[axis] + nudge->input[axis] + 0.5);
     far[i] = near[i] - w * size;
   }
-  return positive_share (near) - positive_share (far);
+  past_near = bound_positive_share (near);
+  past_far = bound_positive_share (far);
+  return (TestRange){ fmax (past_near.low - past_far.high, 0),
+    past_near.high - past_far.low };
 }
 
 /* Where two edges cross a cell, their strips bound the picture's share. */
@@ -252,8 +275,8 @@ find_coverage (const Reference *self, const TestField *field, const gint at[2],
 {
   const gint block[] = { field->scale[0], field->scale[1] / field->fields };
   const gint frame[] = { self->parent.width, self->parent.height };
-  gdouble cell[4], a, b,
-      slack = self->map.warp.camera ? LENS_COVERAGE_ERROR : 0;
+  gdouble cell[4];
+  TestRange a, b;
 
   for (gint axis = 0; axis < 2; axis++) {
     gdouble start = nudge->output[axis] - 0.5;
@@ -263,15 +286,8 @@ find_coverage (const Reference *self, const TestField *field, const gint at[2],
   }
   a = strip_share (self, cell, 0, nudge);
   b = strip_share (self, cell, 1, nudge);
-  if (isnan (a + b)) {
-    e->shares = (TestRange){ 0, 1 };
-    return;
-  }
-  e->share = a * b;
-  if (e->share == 0 || e->share == 1)
-    slack = 0;
-  e->shares =
-      (TestRange){ fmax (a + b - 1 - slack, 0), fmin (fmin (a, b) + slack, 1) };
+  e->share = (a.low + a.high) / 2 * (b.low + b.high) / 2;
+  e->shares = (TestRange){ fmax (a.low + b.low - 1, 0), fmin (a.high, b.high) };
 }
 
 /* In the field's samples. */
@@ -373,7 +389,9 @@ allow (TestReference *reference, gint c, gint x, gint y)
         fmax (range.high, value + slack) };
     }
   }
-  return range;
+  /* A value may peak between two nudges. */
+  slack = (range.high - range.low - 2 * slack) / 50;
+  return (TestRange){ range.low - slack, range.high + slack };
 }
 
 static void
