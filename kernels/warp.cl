@@ -215,7 +215,7 @@ warp (__global const uchar *restrict src, __global uchar *restrict dst,
 
   NO_UNROLL
   for (int run = 0; run < RUNS; run++) {
-    int column = left + run * (GROUP_4 * VEC);
+    int column = left + run * (GROUP_X * VEC);
 
     if (column < job.dst.width)
       warp_column (&job, source, dst, column, top);
