@@ -162,6 +162,18 @@ gst_ocl_base_filter_plan (GstOclTransform *self, GError **error)
   return TRUE;
 }
 
+static void
+gst_ocl_base_filter_prepare (GstOclTransform *self, GstOclSettings *settings,
+    GstOclWork *work, const GstOclFrame *in, const GstOclFrame *out)
+{
+  g_autoptr (GstOclFilter) filter = make_filter (self, settings, NULL);
+  GstOclFilterOp *op = gst_ocl_filter_op_new ();
+
+  gst_ocl_filter_op_run (op, work,
+      &(GstOclFilterTask){ .filter = filter, .in = *in, .out = *out });
+  gst_ocl_filter_op_free (op);
+}
+
 static gboolean
 gst_ocl_base_filter_moves_picture (GstOclTransform *self)
 {
@@ -474,6 +486,7 @@ gst_ocl_base_filter_class_init (GstOclBaseFilterClass *klass)
   ocl_class->check = gst_ocl_base_filter_check;
   ocl_class->needs_new_caps = gst_ocl_base_filter_needs_new_caps;
   ocl_class->plan = gst_ocl_base_filter_plan;
+  ocl_class->prepare = gst_ocl_base_filter_prepare;
   ocl_class->moves_picture = gst_ocl_base_filter_moves_picture;
   ocl_class->map_rect = gst_ocl_base_filter_map_rect;
   ocl_class->to_input = gst_ocl_base_filter_to_input;

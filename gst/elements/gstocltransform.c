@@ -258,6 +258,26 @@ gst_ocl_caps_state_colors (GstCaps *out, const GstCaps *in)
     gst_caps_set_simple (out, "chroma-site", G_TYPE_STRING, site, NULL);
 }
 
+static void
+prepare (GstOclTransform *self)
+{
+  g_autoptr (GstOclSettings) settings = gst_ocl_transform_get_settings (self);
+  GstOclContext *context = self->stream.context;
+  GstOclWork work = { .context = context,
+    .device = gst_ocl_context_get_device (context),
+    .is_first = TRUE,
+    .is_live = is_upstream_live (GST_BASE_TRANSFORM (self)) };
+  GstOclFrame in = gst_ocl_frame_in_buffer (&self->in, NULL);
+  GstOclFrame out = gst_ocl_frame_in_buffer (&self->out, NULL);
+
+  /* A CPU builds one at a time, so it would gain nothing. */
+  if (work.device->is_cpu || !check (self, settings, NULL))
+    return;
+  in.is_interlaced = GST_VIDEO_INFO_IS_INTERLACED (&self->in.info);
+  GST_OCL_TRANSFORM_GET_CLASS (self)->prepare (
+      self, settings, &work, &in, &out);
+}
+
 static gboolean
 gst_ocl_transform_set_caps (GstBaseTransform *base, GstCaps *in, GstCaps *out)
 {
@@ -276,6 +296,8 @@ gst_ocl_transform_set_caps (GstBaseTransform *base, GstCaps *in, GstCaps *out)
   gst_ocl_layout_init (&self->in, &in_info);
   gst_ocl_layout_init (&self->out, &out_info);
   self->needs_plan = TRUE;
+  if (!self->accepted)
+    prepare (self);
   return TRUE;
 }
 

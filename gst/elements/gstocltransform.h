@@ -46,6 +46,11 @@ typedef struct {
   /* Turns the accepted settings and the caps into what frames will use. */
   gboolean (*plan) (GstOclTransform *self, GError **error);
 
+  /* Starts the builds that good settings will need, while other elements start
+   * theirs. The work has no batch. */
+  void (*prepare) (GstOclTransform *self, GstOclSettings *settings,
+      GstOclWork *work, const GstOclFrame *in, const GstOclFrame *out);
+
   /* Whether the picture moves, and if so where a box in it goes (FALSE if out
    * of sight), and where an output point comes from. Only the last is called
    * from other threads. */

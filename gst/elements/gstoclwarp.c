@@ -106,10 +106,9 @@ gst_ocl_warp_needs_new_caps (GstOclTransform *base)
 }
 
 static gboolean
-gst_ocl_warp_plan (GstOclTransform *base, GError **error)
+follow_settings (GstOclWarp *self, GstOclSettings *settings, GError **error)
 {
-  GstOclWarp *self = GST_OCL_WARP (base);
-  GstOclSettings *settings = base->accepted;
+  GstOclTransform *base = GST_OCL_TRANSFORM (self);
   GstOclFraming framing = framing_of (settings);
   GstOclCanvas out = gst_ocl_canvas_of (&base->out.info);
   GstOclGeometry geometry;
@@ -127,6 +126,22 @@ gst_ocl_warp_plan (GstOclTransform *base, GError **error)
   self->geometry = geometry;
   GST_OBJECT_UNLOCK (self);
   return TRUE;
+}
+
+static gboolean
+gst_ocl_warp_plan (GstOclTransform *base, GError **error)
+{
+  return follow_settings (GST_OCL_WARP (base), base->accepted, error);
+}
+
+static void
+gst_ocl_warp_prepare (GstOclTransform *base, GstOclSettings *settings,
+    GstOclWork *work, const GstOclFrame *in, const GstOclFrame *out)
+{
+  GstOclWarp *self = GST_OCL_WARP (base);
+
+  if (follow_settings (self, settings, NULL))
+    gst_ocl_warp_run (work, &self->geometry, &self->sampling, in, out);
 }
 
 static gboolean
@@ -332,6 +347,7 @@ gst_ocl_warp_class_init (GstOclWarpClass *klass)
   ocl_class->check = gst_ocl_warp_check;
   ocl_class->needs_new_caps = gst_ocl_warp_needs_new_caps;
   ocl_class->plan = gst_ocl_warp_plan;
+  ocl_class->prepare = gst_ocl_warp_prepare;
   ocl_class->moves_picture = gst_ocl_warp_moves_picture;
   ocl_class->map_rect = gst_ocl_warp_map_rect;
   ocl_class->to_input = gst_ocl_warp_to_input;

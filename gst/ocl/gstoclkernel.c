@@ -4,7 +4,7 @@
 
 #include "gstocl-private.h"
 
-#define MAX_BACKGROUND_BUILDS 4
+#define MAX_BACKGROUND_BUILDS 8
 
 typedef enum {
   KERNEL_QUEUED,

@@ -76,7 +76,7 @@ bind_part (Part *part, GstOclFilterOp *op, GstOclWork *work,
     task->out.planes[part->plane].buffer, task->in.planes[part->plane].buffer };
 
   frames = gst_ocl_plane_filter_span (run->filter, GST_OCL_T).count;
-  if (frames > 1)
+  if (frames > 1 && task->history)
     src = gst_ocl_history_bind (task->history, layout,
         task->number + task->filter->lookahead - (frames - 1), &run->job);
   run->src = src.planes[part->plane].buffer;
@@ -168,20 +168,28 @@ run_part (const Part *part, const GstOclFilterTask *task)
   }
 }
 
+/* Starts building the general kernels, and adds them to `kernels`. */
 static void
-stand_by (GstOclWork *work, const Part *parts, gint count)
+request_passes (const Part *part, GPtrArray *kernels)
+{
+  const GstOclPlane *plane = part->run.filter->plane;
+
+  g_ptr_array_add (kernels, gst_ocl_passes_kernel (&part->run, NULL));
+  for (gint i = 0; i < plane->n_layers; i++)
+    g_ptr_array_add (
+        kernels, gst_ocl_passes_kernel (&part->run, &plane->layers[i]));
+}
+
+/* At the start: those that wide blurs need now, and a live stream later. */
+static void
+build_passes (GstOclWork *work, const Part *parts, gint count, gboolean all)
 {
   g_autoptr (GPtrArray) kernels = g_ptr_array_new ();
 
-  for (gint i = 0; i < count; i++) {
-    const GstOclPlaneRun *run = &parts[i].run;
-
-    g_ptr_array_add (kernels, gst_ocl_passes_kernel (run, NULL));
-    for (gint layer = 0; layer < run->filter->plane->n_layers; layer++)
-      g_ptr_array_add (kernels,
-          gst_ocl_passes_kernel (run, &run->filter->plane->layers[layer]));
-  }
-  for (guint i = 0; i < kernels->len; i++)
+  for (gint i = 0; i < count; i++)
+    if (all || gst_ocl_passes_are_cheaper (parts[i].run.filter))
+      request_passes (&parts[i], kernels);
+  for (guint i = 0; i < kernels->len && work->batch; i++)
     gst_ocl_work_stand_by (work, kernels->pdata[i]);
 }
 
@@ -208,8 +216,11 @@ gst_ocl_filter_op_run (
       count += parts[count].run.job.bottom > 0;
     }
   }
-  for (gint i = 0; i < count; i++)
+  if (work->is_first)
+    build_passes (work, parts, count, work->is_live && !work->device->is_cpu);
+  for (gint i = 0; i < count && work->batch; i++)
     run_part (&parts[i], task);
-  if (gst_ocl_work_wants_standby (work))
-    stand_by (work, parts, count);
+  /* A CPU builds one at a time, so these must not come first. */
+  if (gst_ocl_work_wants_standby (work) && work->device->is_cpu)
+    build_passes (work, parts, count, TRUE);
 }

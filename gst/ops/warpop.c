@@ -148,7 +148,7 @@ gst_ocl_warp_run (GstOclWork *work, const GstOclGeometry *geometry,
   for (gint plane = 0; plane < layout->n_planes; plane++) {
     gint fields = gst_ocl_frame_fields (in, plane);
 
-    if (is_copy)
+    if (is_copy && work->batch)
       gst_ocl_frame_copy_plane (work, out, in, plane);
     for (gint i = 0; i < layout->planes[plane].n_layers * fields; i++) {
       Part *part = &parts[count++];
@@ -163,7 +163,7 @@ gst_ocl_warp_run (GstOclWork *work, const GstOclGeometry *geometry,
   }
 
   /* Even a copy has the kernels built, so that no later matrix waits. */
-  for (gint i = 0; i < count; i++) {
+  for (gint i = 0; i < count && work->batch; i++) {
     if (is_copy)
       gst_ocl_work_can_run (work, parts[i].tuned, 1);
     else

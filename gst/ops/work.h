@@ -16,6 +16,7 @@ G_BEGIN_DECLS
 typedef struct {
   GstOclContext *context;
   const GstOclDevice *device;
+  /* Without one, operations only start building their kernels. */
   GstOclBatch *batch;
   /* Once frames flow, none should wait for a compiler. */
   gboolean is_first, is_live;
