@@ -6,9 +6,11 @@
 
 /* A sleep adds 50 µs or more to a frame that crosses the link in 70, so a
  * short wait spins. Few threads may, lest many streams burn the host. */
-#define SPIN_MICROSECONDS 500
+#define SPIN_MICROSECONDS 2000
 #define MAX_SPINNERS 4
 #define POLL_MICROSECONDS 50
+/* Each look takes the driver's lock from threads that are queueing work. */
+#define SPIN_POLL_MICROSECONDS 5
 
 static GMutex registry_lock;
 static GSList *registry;
@@ -140,10 +142,12 @@ poll_event (cl_event event)
   cl_int status;
 
   while ((status = event_status (event)) > CL_COMPLETE) {
-    if (may_spin && g_get_monotonic_time () < spin_until)
-      g_thread_yield ();
-    else
+    gint64 now = g_get_monotonic_time ();
+
+    if (!may_spin || now >= spin_until)
       g_usleep (POLL_MICROSECONDS);
+    while (g_get_monotonic_time () < now + SPIN_POLL_MICROSECONDS)
+      g_thread_yield ();
   }
   g_atomic_int_add (&waiters, -1);
   return status;
