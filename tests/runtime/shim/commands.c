@@ -14,7 +14,7 @@
     return CL_OUT_OF_RESOURCES; \
   if (fails_on_device (#function, queue, n_events, events)) \
     return enqueue_failure (queue, WAIT_ARGS); \
-  return hold_event (REAL (function) (queue, __VA_ARGS__), event)
+  return hold_event (REAL (function, queue, __VA_ARGS__), event)
 
 static gboolean
 is_any_broken (cl_uint n_events, const cl_event *events)
@@ -64,9 +64,8 @@ check_limits (cl_kernel kernel, cl_uint dimensions, const size_t *group)
     items *= group[i];
   if (items > disguise.max_group)
     return CL_INVALID_WORK_GROUP_SIZE;
-  REAL (clGetKernelWorkGroupInfo)
-  (kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_memory, &local_memory,
-      NULL);
+  REAL (clGetKernelWorkGroupInfo, kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE,
+      sizeof local_memory, &local_memory, NULL);
   return local_memory > disguise.local_memory ? CL_OUT_OF_RESOURCES
                                               : CL_SUCCESS;
 }
@@ -143,8 +142,8 @@ clEnqueueMapBuffer (cl_command_queue queue, cl_mem buffer, cl_bool blocking,
   if (shim_call_fails (__func__) ||
       fails_on_device (__func__, queue, n_events, events))
     return shim_refuse (errcode_ret, CL_MAP_FAILURE);
-  data = REAL (clEnqueueMapBuffer) (
-      queue, buffer, blocking, flags, offset, size, WAIT_ARGS, errcode_ret);
+  data = REAL (clEnqueueMapBuffer, queue, buffer, blocking, flags, offset, size,
+      WAIT_ARGS, errcode_ret);
   hold_event (data ? CL_SUCCESS : CL_MAP_FAILURE, event);
   return shim_hold (data);
 }
@@ -153,8 +152,8 @@ cl_int
 clEnqueueUnmapMemObject (
     cl_command_queue queue, cl_mem memobj, void *mapped_ptr, WAIT_PARAMS)
 {
-  return hold_event (REAL (clEnqueueUnmapMemObject) (
-                         queue, memobj, shim_drop (mapped_ptr), WAIT_ARGS),
+  return hold_event (REAL (clEnqueueUnmapMemObject, queue, memobj,
+                         shim_drop (mapped_ptr), WAIT_ARGS),
       event);
 }
 
@@ -170,20 +169,20 @@ outcome (const gchar *function, cl_int status, gboolean is_broken)
 cl_int
 clFlush (cl_command_queue command_queue)
 {
-  return outcome (__func__, REAL (clFlush) (command_queue), FALSE);
+  return outcome (__func__, REAL (clFlush, command_queue), FALSE);
 }
 
 cl_int
 clFinish (cl_command_queue command_queue)
 {
-  return outcome (__func__, REAL (clFinish) (command_queue),
-      shim_is_broken (command_queue));
+  return outcome (
+      __func__, REAL (clFinish, command_queue), shim_is_broken (command_queue));
 }
 
 cl_int
 clWaitForEvents (cl_uint num_events, const cl_event *event_list)
 {
-  return outcome (__func__, REAL (clWaitForEvents) (num_events, event_list),
+  return outcome (__func__, REAL (clWaitForEvents, num_events, event_list),
       is_any_broken (num_events, event_list));
 }
 
@@ -192,7 +191,7 @@ clGetEventInfo (cl_event event, cl_event_info param_name, size_t size,
     void *value, size_t *size_ret)
 {
   cl_int status =
-      REAL (clGetEventInfo) (event, param_name, size, value, size_ret);
+      REAL (clGetEventInfo, event, param_name, size, value, size_ret);
   cl_int *progress = value;
 
   /* Polls that find a command still running vary in number, so do not count. */

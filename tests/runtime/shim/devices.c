@@ -47,7 +47,7 @@ clGetPlatformIDs (
     return CL_OUT_OF_HOST_MEMORY;
   if (disguise.has_no_platform)
     return CL_PLATFORM_NOT_FOUND_KHR;
-  status = REAL (clGetPlatformIDs) (MAX_LISTED, list + added, &count);
+  status = REAL (clGetPlatformIDs, MAX_LISTED, list + added, &count);
   if (status != CL_SUCCESS)
     return status;
   return give_list (list, added + MIN (count, MAX_LISTED), num_entries,
@@ -60,7 +60,7 @@ clGetPlatformInfo (cl_platform_id platform, cl_platform_info param_name,
 {
   if (shim_call_fails (__func__) || platform == EMPTY_PLATFORM)
     return CL_OUT_OF_HOST_MEMORY;
-  return REAL (clGetPlatformInfo) (platform, param_name, size, value, size_ret);
+  return REAL (clGetPlatformInfo, platform, param_name, size, value, size_ret);
 }
 
 cl_int
@@ -76,7 +76,7 @@ clGetDeviceIDs (cl_platform_id platform, cl_device_type device_type,
   if (platform == EMPTY_PLATFORM)
     return CL_DEVICE_NOT_FOUND;
   status =
-      REAL (clGetDeviceIDs) (platform, device_type, MAX_LISTED, list, &count);
+      REAL (clGetDeviceIDs, platform, device_type, MAX_LISTED, list, &count);
   if (status != CL_SUCCESS)
     return status;
 
@@ -89,14 +89,15 @@ clGetDeviceIDs (cl_platform_id platform, cl_device_type device_type,
 }
 
 static void
-pose_as_gpu (cl_device_info name, gboolean is_unified, gpointer value)
+pose (cl_device_info name, gboolean is_cpu, gboolean is_unified, gpointer value)
 {
   if (name == CL_DEVICE_TYPE)
-    *(cl_device_type *) value = CL_DEVICE_TYPE_GPU;
+    *(cl_device_type *) value =
+        is_cpu ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU;
   else if (name == CL_DEVICE_HOST_UNIFIED_MEMORY)
     *(cl_bool *) value = is_unified;
   else if (name == CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)
-    *(cl_uint *) value = 1;
+    *(cl_uint *) value = is_cpu ? 16 : 1;
 }
 
 static void
@@ -123,15 +124,17 @@ clGetDeviceInfo (cl_device_id device, cl_device_info param_name, size_t size,
 
   if (shim_call_fails (__func__))
     return CL_OUT_OF_HOST_MEMORY;
-  status = REAL (clGetDeviceInfo) (
-      shim_real_device (device), param_name, size, value, size_ret);
+  status = REAL (clGetDeviceInfo, shim_real_device (device), param_name, size,
+      value, size_ret);
   if (status != CL_SUCCESS || !value)
     return status;
 
   if (is_second && param_name == CL_DEVICE_NAME)
     g_strlcpy (value, SHIM_SECOND_DEVICE, size);
-  if (is_second || disguise.poses_discrete || disguise.poses_unified)
-    pose_as_gpu (param_name, disguise.poses_unified && !is_second, value);
+  if (is_second || disguise.poses_discrete)
+    pose (param_name, FALSE, FALSE, value);
+  else if (disguise.poses_unified || disguise.poses_cpu)
+    pose (param_name, disguise.poses_cpu, TRUE, value);
   lower_limit (&disguise, param_name, value);
   return CL_SUCCESS;
 }
@@ -146,8 +149,8 @@ clGetKernelWorkGroupInfo (cl_kernel kernel, cl_device_id device,
 
   if (shim_call_fails (__func__))
     return CL_OUT_OF_HOST_MEMORY;
-  status = REAL (clGetKernelWorkGroupInfo) (
-      kernel, shim_real_device (device), param_name, size, value, size_ret);
+  status = REAL (clGetKernelWorkGroupInfo, kernel, shim_real_device (device),
+      param_name, size, value, size_ret);
   if (status == CL_SUCCESS && value && param_name == CL_KERNEL_WORK_GROUP_SIZE)
     lower_limit (&disguise, CL_DEVICE_MAX_WORK_GROUP_SIZE, value);
   return status;

@@ -4,6 +4,7 @@ shim = shared_library(
   'devices.c',
   'objects.c',
   'state.c',
+  get_option('b_sanitize') == 'thread' ? 'tsan.c' : [],
   include_directories: root_include,
   dependencies: [gst_dep, opencl_dep, dependency('dl')],
 )

@@ -12,11 +12,11 @@
 #define COUNTED(Kind, type, name) \
   cl_int clRetain##Kind (type name) \
   { \
-    return REAL (clRetain##Kind) (shim_hold (name)); \
+    return REAL (clRetain##Kind, shim_hold (name)); \
   } \
   cl_int clRelease##Kind (type name) \
   { \
-    return REAL (clRelease##Kind) (shim_drop (name)); \
+    return REAL (clRelease##Kind, shim_drop (name)); \
   }
 
 COUNTED (Context, cl_context, context)
@@ -36,8 +36,8 @@ clCreateContext (const cl_context_properties *properties, cl_uint num_devices,
 
   if (shim_call_fails (__func__))
     return shim_refuse (errcode_ret, CL_DEVICE_NOT_AVAILABLE);
-  return shim_hold (REAL (clCreateContext) (
-      properties, 1, &device, notify, user_data, errcode_ret));
+  return shim_hold (REAL (
+      clCreateContext, properties, 1, &device, notify, user_data, errcode_ret));
 }
 
 cl_command_queue
@@ -46,8 +46,8 @@ clCreateCommandQueue (cl_context context, cl_device_id device,
 {
   if (shim_call_fails (__func__))
     return shim_refuse (errcode_ret, CL_OUT_OF_RESOURCES);
-  return shim_hold (REAL (clCreateCommandQueue) (
-      context, shim_real_device (device), properties, errcode_ret));
+  return shim_hold (REAL (clCreateCommandQueue, context,
+      shim_real_device (device), properties, errcode_ret));
 }
 
 cl_mem
@@ -69,7 +69,7 @@ clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size,
     flags |= CL_MEM_COPY_HOST_PTR;
   }
   return shim_hold (
-      REAL (clCreateBuffer) (context, flags, size, host_ptr, errcode_ret));
+      REAL (clCreateBuffer, context, flags, size, host_ptr, errcode_ret));
 }
 
 cl_program
@@ -78,8 +78,8 @@ clCreateProgramWithSource (cl_context context, cl_uint count,
 {
   if (shim_call_fails (__func__))
     return shim_refuse (errcode_ret, CL_OUT_OF_HOST_MEMORY);
-  return shim_hold (REAL (clCreateProgramWithSource) (
-      context, count, strings, lengths, errcode_ret));
+  return shim_hold (REAL (clCreateProgramWithSource, context, count, strings,
+      lengths, errcode_ret));
 }
 
 cl_int
@@ -89,7 +89,7 @@ clBuildProgram (cl_program program, cl_uint num_devices,
 {
   if (shim_call_fails (__func__))
     return CL_BUILD_PROGRAM_FAILURE;
-  return REAL (clBuildProgram) (program, 0, NULL, options, notify, user_data);
+  return REAL (clBuildProgram, program, 0, NULL, options, notify, user_data);
 }
 
 cl_int
@@ -97,8 +97,8 @@ clGetProgramBuildInfo (cl_program program, cl_device_id device,
     cl_program_build_info param_name, size_t size, void *value,
     size_t *size_ret)
 {
-  return REAL (clGetProgramBuildInfo) (
-      program, shim_real_device (device), param_name, size, value, size_ret);
+  return REAL (clGetProgramBuildInfo, program, shim_real_device (device),
+      param_name, size, value, size_ret);
 }
 
 cl_kernel
@@ -107,7 +107,7 @@ clCreateKernel (
 {
   if (shim_call_fails (__func__))
     return shim_refuse (errcode_ret, CL_OUT_OF_HOST_MEMORY);
-  return shim_hold (REAL (clCreateKernel) (program, kernel_name, errcode_ret));
+  return shim_hold (REAL (clCreateKernel, program, kernel_name, errcode_ret));
 }
 
 cl_int
@@ -116,5 +116,5 @@ clSetKernelArg (
 {
   if (shim_call_fails (__func__))
     return CL_OUT_OF_RESOURCES;
-  return REAL (clSetKernelArg) (kernel, arg_index, arg_size, arg_value);
+  return REAL (clSetKernelArg, kernel, arg_index, arg_size, arg_value);
 }

@@ -6,16 +6,23 @@
 
 #include "shim.h"
 
-/* The function that the shim stands in front of. */
-#define REAL(function) ((__typeof__ (&(function))) shim_find_real (#function))
+/* Calls the function that the shim stands in front of. */
+#define REAL(function, ...) \
+  __extension__({ \
+    G_GNUC_UNUSED g_autoptr (GRecMutexLocker) turn = shim_take_turn (); \
+    ((__typeof__ (&(function))) shim_find_real (#function)) (__VA_ARGS__); \
+  })
 
 typedef struct {
-  gboolean poses_discrete, poses_unified;
+  gboolean poses_discrete, poses_unified, poses_cpu;
   gboolean has_no_platform, has_empty_platform, has_second_device;
+  gboolean is_serial;
   guint64 max_group, local_memory, max_allocation;
 } ShimDisguise;
 
 gpointer shim_find_real (const gchar *function);
+/* NULL unless calls are serial. */
+GRecMutexLocker *shim_take_turn (void);
 ShimDisguise shim_get_disguise (void);
 
 /* Counts a call, and says whether it is the one to fail. */

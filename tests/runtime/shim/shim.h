@@ -6,6 +6,7 @@
  * It starts with the settings in OCL_SHIM, a list with commas:
  *
  *   pose=discrete|unified   every device is a GPU with or without own memory
+ *   pose=cpu                every device is a CPU with vectors of 16 floats
  *   platforms=none          no platform is installed
  *   platforms=empty-first   the first platform has no device
  *   devices=2               a discrete GPU named SHIM_SECOND_DEVICE is added
@@ -15,6 +16,7 @@
  *                           function's name, or "any"; with "async" the Nth
  *                           command is accepted, but fails on the device and
  *                           takes its queue with it
+ *   serial=1                one call at a time, which Oclgrind needs
  *   report=1                prints the calls and live objects at exit
  */
 

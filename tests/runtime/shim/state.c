@@ -39,6 +39,14 @@ shim_find_real (const gchar *function)
   return real;
 }
 
+GRecMutexLocker *
+shim_take_turn (void)
+{
+  static GRecMutex turn;
+
+  return shim_get_disguise ().is_serial ? g_rec_mutex_locker_new (&turn) : NULL;
+}
+
 static void
 apply_setting (const gchar *setting)
 {
@@ -51,6 +59,8 @@ apply_setting (const gchar *setting)
     disguise.poses_discrete = !disguise.poses_unified;
     disguise.max_group = MIN (disguise.max_group, GPU_MAX_GROUP);
     disguise.local_memory = MIN (disguise.local_memory, GPU_LOCAL_MEMORY);
+  } else if (g_str_equal (setting, "pose=cpu")) {
+    disguise.poses_cpu = TRUE;
   } else if (g_str_equal (setting, "platforms=none")) {
     disguise.has_no_platform = TRUE;
   } else if (g_str_equal (setting, "platforms=empty-first")) {
@@ -63,6 +73,8 @@ apply_setting (const gchar *setting)
     disguise.local_memory = number;
   } else if (g_str_has_prefix (setting, "max-allocation=")) {
     disguise.max_allocation = number;
+  } else if (g_str_has_prefix (setting, "serial=")) {
+    disguise.is_serial = number != 0;
   } else if (g_str_has_prefix (setting, "report=")) {
     reports = number != 0;
   } else if (sscanf (setting, "fail=%63[^:]:", fault.what) == 1) {
