@@ -145,12 +145,18 @@ static const gchar *const unshrunk[] = { "angle=33", "zoom=1.7 angle=-5",
 
 GST_START_TEST (test_no_effect_elsewhere)
 {
-  g_autoptr (TestPicture) in =
-      test_picture_new_noise (1, "format=GRAY8,width=99,height=70");
-  g_autoptr (TestPicture) plain =
-      test_run (in, "oclwarp antialias=false %s", unshrunk[__i__]);
+  /* In the last two, samples are not square. */
+  static const gchar *const formats[] = { "GRAY8", "YUY2",
+    "GRAY8,interlace-mode=interleaved" };
 
-  assert_same (test_run (in, "oclwarp %s", unshrunk[__i__]), plain);
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++) {
+    g_autoptr (TestPicture) in =
+        test_picture_new_noise (1, "format=%s,width=99,height=70", formats[i]);
+    g_autoptr (TestPicture) plain =
+        test_run (in, "oclwarp antialias=false %s", unshrunk[__i__]);
+
+    assert_same (test_run (in, "oclwarp %s", unshrunk[__i__]), plain);
+  }
 }
 GST_END_TEST;
 

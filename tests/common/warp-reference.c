@@ -157,7 +157,7 @@ count_probes (gdouble length, gdouble most, gdouble nudge, gdouble *spacing)
 }
 
 /* A grid of probes along the singular vectors of the map's slope, which is in
- * the field's samples. A square footprint lies as the output pixel does.
+ * luma pixels. A square footprint lies as the output pixel does.
  * Returns whether they are too few to be steady. */
 static gboolean
 add_footprint (const Reference *self, const TestField *field, Sums *sums,
@@ -170,7 +170,9 @@ add_footprint (const Reference *self, const TestField *field, Sums *sums,
   gdouble angle = spread < (1e-3 + nudge) * mean
       ? atan2 (slope[1][0], slope[0][0])
       : atan2 (2 * uv, uu - vv) / 2;
-  gdouble c = cos (angle), s = sin (angle), along, across;
+  gdouble slant =
+      atan2 (sin (angle) / field->scale[1], cos (angle) / field->scale[0]);
+  gdouble c = cos (slant), s = sin (slant), along, across;
   gint rows = count_probes (
       sqrt (fmax (mean - spread, 0)), sqrt (self->most_probes), nudge, &across);
   gint columns = count_probes (
@@ -328,7 +330,8 @@ estimate (const Reference *self, gint c, gint x, gint y, const Nudge *nudge)
 
     locate (self, &field, x + !by * step, row + by * step, nudge, moved);
     for (gint axis = 0; axis < 2; axis++)
-      slope[axis][by] = (moved[axis] - centre[axis]) / step;
+      slope[axis][by] = (moved[axis] - centre[axis]) / step *
+          field.scale[axis] / field.scale[by];
   }
   e.is_vague |=
       add_footprint (self, &field, &e.sums, centre, slope, nudge->footprint);
