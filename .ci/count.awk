@@ -22,4 +22,7 @@
     passed += cases == 0
 }
 
-END { printf "%d passed, %d failed\n", passed, failed }
+END {
+  printf "%d passed, %d failed\n", passed, failed
+  exit passed == 0
+}
