@@ -10,6 +10,9 @@
 
 G_BEGIN_DECLS
 
+#define SIZE(w, h) " ! capsfilter caps=video/x-raw,width=" #w ",height=" #h
+#define RAMP "10 20 40 80"
+
 #define add_table_test(tc, test, table) \
   tcase_add_loop_test (tc, test, 0, G_N_ELEMENTS (table))
 

@@ -7,7 +7,6 @@
 #include <glib/gstdio.h>
 
 #define SPIKE "0 0 7 0 0"
-#define RAMP "10 20 40 80"
 #define DOT "0 0 0;0 4 0;0 0 0"
 #define SHIFT_RIGHT "\"1 0 0 0 0\""
 

@@ -4,7 +4,6 @@
 
 #include "expect.h"
 
-#define SIZE(w, h) " ! capsfilter caps=video/x-raw,width=" #w ",height=" #h
 #define BOX5 "oclsepconv kernel-x=\"box(5)\" kernel-y=\"box(5)\""
 #define FISHEYE \
   "oclwarp lens=fisheye camera-matrix=\"50 0 19.5; 0 50 29.5; 0 0 1\""

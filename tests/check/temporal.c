@@ -31,8 +31,9 @@ assert_out (TestRig *rig, const gchar *wanted)
     g_autoptr (TestPicture) out = test_rig_unpack (rig, buffer);
 
     fail_unless_equals_uint64 (GST_BUFFER_DURATION (buffer), FRAME);
-    g_string_append_printf (got, "%s%g:%g", got->len ? " " : "",
-        (gdouble) GST_BUFFER_PTS (buffer) / FRAME, out->planes[0].codes[0]);
+    fail_unless_equals_uint64 (GST_BUFFER_PTS (buffer) % FRAME, 0);
+    g_string_append_printf (got, "%s%u:%g", got->len ? " " : "",
+        (guint) (GST_BUFFER_PTS (buffer) / FRAME), out->planes[0].codes[0]);
   }
   fail_unless_equals_string (got->str, wanted);
 }

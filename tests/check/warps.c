@@ -4,8 +4,6 @@
 
 #include "expect.h"
 
-#define SIZE(w, h) " ! capsfilter caps=video/x-raw,width=" #w ",height=" #h
-#define RAMP "10 20 40 80"
 #define SIX "1 2 3;4 5 6"
 #define WHITE " background=0xffffffff"
 
