@@ -20,6 +20,8 @@ void gst_ocl_host_state_restore (GstOclHostState *state);
 
 GstOclDevice *gst_ocl_device_new (cl_device_id id);
 void gst_ocl_device_free (GstOclDevice *device);
+cl_context gst_ocl_device_create_context (
+    const GstOclDevice *device, cl_int *status);
 gboolean gst_ocl_selector_is_auto (const gchar *selector);
 gboolean gst_ocl_device_matches (
     const GstOclDevice *device, GPtrArray *devices, const gchar *selector);

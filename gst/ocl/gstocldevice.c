@@ -57,6 +57,15 @@ gst_ocl_device_free (GstOclDevice *device)
   g_free (device);
 }
 
+cl_context
+gst_ocl_device_create_context (const GstOclDevice *device, cl_int *status)
+{
+  cl_context_properties properties[] = { CL_CONTEXT_PLATFORM,
+    (cl_context_properties) device->platform, 0 };
+
+  return clCreateContext (properties, 1, &device->id, NULL, NULL, status);
+}
+
 static void
 add_platform (GPtrArray *devices, cl_platform_id platform)
 {

@@ -38,15 +38,12 @@ static cl_int
 create_handles (GstOclRuntime *runtime, cl_context wrapped)
 {
   const GstOclDevice *device = runtime->device;
-  cl_context_properties properties[] = { CL_CONTEXT_PLATFORM,
-    (cl_context_properties) device->platform, 0 };
   cl_command_queue *queues[] = { &runtime->upload, &runtime->compute,
     &runtime->download };
   cl_int status;
 
   if (!wrapped)
-    runtime->context =
-        clCreateContext (properties, 1, &device->id, NULL, NULL, &status);
+    runtime->context = gst_ocl_device_create_context (device, &status);
   else if ((status = clRetainContext (wrapped)) == CL_SUCCESS)
     runtime->context = wrapped;
 

@@ -2,6 +2,7 @@ gstocl = library(
   'gstocl-1.0',
   'gstoclbatch.c',
   'gstoclbufferpool.c',
+  'gstoclbuild.c',
   'gstoclcontext.c',
   'gstocldevice.c',
   'gstoclerror.c',

@@ -82,6 +82,19 @@ clCreateProgramWithSource (cl_context context, cl_uint count,
       lengths, errcode_ret));
 }
 
+cl_program
+clCreateProgramWithBinary (cl_context context, cl_uint num_devices,
+    const cl_device_id *device_list, const size_t *lengths,
+    const unsigned char **binaries, cl_int *binary_status, cl_int *errcode_ret)
+{
+  cl_device_id device = shim_real_device (device_list[0]);
+
+  if (shim_call_fails (__func__))
+    return shim_refuse (errcode_ret, CL_OUT_OF_HOST_MEMORY);
+  return shim_hold (REAL (clCreateProgramWithBinary, context, 1, &device,
+      lengths, binaries, binary_status, errcode_ret));
+}
+
 cl_int
 clBuildProgram (cl_program program, cl_uint num_devices,
     const cl_device_id *device_list, const char *options,
