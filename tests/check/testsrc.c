@@ -64,7 +64,7 @@ assert_noise (const TestPicture *now, const TestPicture *before, gint c)
   const TestPlane *plane = &now->planes[c];
   gdouble codes = 1 << GST_VIDEO_INFO_COMP_DEPTH (&now->info, 0);
   const gfloat *others[] = { plane->codes + 1, plane->codes + plane->width,
-    before->planes[c].codes, c ? now->planes[c - 1].codes : plane->codes + 2 };
+    before->planes[c].codes, now->planes[0].codes + (c ? 0 : 2) };
   gint count = plane->width * (plane->height - 1);
 
   for (gsize k = 0; k < G_N_ELEMENTS (others); k++) {
