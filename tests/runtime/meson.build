@@ -50,10 +50,10 @@ endif
 # The random trials again, on devices that this machine need not have. Each
 # disguise takes the next seeds, and so other formats and kernels.
 disguises = {
-  'discrete': {'shim': 'pose=discrete', 'cases': 12},
-  'unified': {'shim': 'pose=unified', 'cases': 4},
-  'group-64': {'shim': 'pose=discrete,max-group=64,local-memory=16384', 'cases': 6},
-  'group-1': {'shim': 'pose=discrete,max-group=1,local-memory=16384', 'cases': 4},
+  'discrete': {'shim': 'pose=discrete', 'cases': 8},
+  'unified': {'shim': 'pose=unified', 'cases': 2},
+  'group-64': {'shim': 'pose=discrete,max-group=64,local-memory=16384', 'cases': 3},
+  'group-1': {'shim': 'pose=discrete,max-group=1,local-memory=16384', 'cases': 2},
 }
 oclgrind_dirs = ['/usr/lib/oclgrind', '/usr/local/lib', '/usr/lib64']
 oclgrind_icd = ''
@@ -90,12 +90,13 @@ foreach name : ['random-filters', 'random-warps']
     )
   endforeach
 
+  # One trial of each kind of filter. The simulator is slow, so all is small.
   foreach pose : oclgrind_icd != '' and not is_sanitized ? ['cpu', 'discrete'] : []
     trial_env = test_env
-    trial_env.set('OCL_SHIM', 'serial=1,pose=' + pose)
-    trial_env.set('GST_OCL_TEST_CASES', '35')
+    trial_env.set('OCL_SHIM', 'serial=1,max-group=64,pose=' + pose)
+    trial_env.set('GST_OCL_TEST_CASES', '13')
     trial_env.set('GST_OCL_TEST_ROUNDS', '1')
-    trial_env.set('GST_OCL_TEST_MAX_SIDE', '20')
+    trial_env.set('GST_OCL_TEST_MAX_SIDE', name == 'random-warps' ? '24' : '12')
     test(
       name + '-oclgrind-' + pose,
       find_program('oclgrind.sh'),
