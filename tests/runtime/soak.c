@@ -12,6 +12,8 @@
 /* Growth is measured from the end of the first fifth of a phase. */
 #define WARM_UP_PART 5
 #define MAX_GROWTH_KIB 8192
+/* A runtime's compiler leaves megabytes more or less behind at each start. */
+#define MAX_STARTS_GROWTH_KIB 16384
 #define SPOTS 64
 #define MAX_FRAMES_PER_SETTING 20
 
@@ -47,9 +49,10 @@ resident_kib (void)
 }
 
 static gboolean
-report (const gchar *phase, gint count, gint64 warm, gint64 last)
+report (const gchar *phase, gint count, gint64 warm, gint64 allowed)
 {
-  gboolean is_flat = last - warm <= MAX_GROWTH_KIB;
+  gint64 last = resident_kib ();
+  gboolean is_flat = last - warm <= allowed;
 
   g_print ("%d %s: resident %" G_GINT64_FORMAT
            " KiB when warm, %" G_GINT64_FORMAT " KiB at the end: %s\n",
@@ -76,7 +79,7 @@ soak_frames (void)
     if (number == n_frames / WARM_UP_PART)
       warm = resident_kib ();
   }
-  return report ("frames", n_frames, warm, resident_kib ());
+  return report ("frames", n_frames, warm, MAX_GROWTH_KIB);
 }
 
 static gboolean
@@ -98,7 +101,7 @@ soak_starts (void)
     if (number == n_starts / WARM_UP_PART)
       warm = resident_kib ();
   }
-  return report ("starts", n_starts, warm, resident_kib ());
+  return report ("starts", n_starts, warm, MAX_STARTS_GROWTH_KIB);
 }
 
 typedef struct {

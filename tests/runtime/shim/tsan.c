@@ -10,7 +10,7 @@
 #include <sanitizer/tsan_interface.h>
 
 #define NEXT(function) \
-  __extension__ ({ \
+  __extension__({ \
     static gpointer next; \
     if (!g_atomic_pointer_get (&next)) \
       g_atomic_pointer_set (&next, dlsym (RTLD_NEXT, #function)); \
