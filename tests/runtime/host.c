@@ -82,6 +82,7 @@ keeps_handlers_locale_and_environment (guint unused)
   before = describe_process ();
   pipe = start_one_frame ();
   out = test_pipe_pull (pipe);
+  g_assert_true (test_is_frame (out, 0, 1));
   during = describe_process ();
   test_pipe_reset (pipe);
   after = describe_process ();

@@ -184,12 +184,13 @@ GST_START_TEST (test_each_frame_sees_one_whole_setting)
     { test_pipe_get (pipe, "b"), "matrix",
         { "1 0 -4; 0 1 0", "1 0 -8; 0 1 0", "0 0 0; 0 0 0" }, FALSE },
   };
-  g_autoptr (TestPicture) first = NULL;
+  g_autoptr (TestPicture) start = NULL;
   GThread *threads[G_N_ELEMENTS (meddlers)];
   gint last = 0, changes = 0;
 
   test_pipe_play (pipe);
-  first = test_pipe_pull (pipe);
+  start = test_pipe_pull (pipe);
+  fail_unless_equals_int (shift_of (start), 2);
   for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
     threads[i] = g_thread_new ("meddler", meddle, &meddlers[i]);
   while (changes < CHANGES && last >= 0) {
