@@ -121,5 +121,6 @@ dense (__global const uchar *restrict src, __global uchar *restrict dst,
         finish_block (
             job, dst, centre, x, y, 1, BLOCK, sums[0], sums[RESULTS - 1]);
     }
+    rejoin_group ();
   }
 }

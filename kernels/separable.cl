@@ -120,4 +120,5 @@ separable (__global const uchar *restrict src, __global uchar *restrict dst,
     finish_block (job, dst, centre, left + run * (BLOCK * VEC), top + row,
         BLOCK, 1, sums[0], sums[RESULTS - 1]);
   }
+  rejoin_group ();
 }

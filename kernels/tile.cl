@@ -14,6 +14,14 @@
 #define TABLE __global const float4 *restrict
 #define LOCAL_ID (GROUP == 1 ? 0 : (int) get_local_id (0))
 
+/* Where branches that follow a barrier end the kernel, PoCL sends a whole group
+ * the way of its first work-item. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define rejoin_group() group_barrier ()
+#else
+#define rejoin_group()
+#endif
+
 /* The vector that starts `shift` samples into a row of the tile, whose
  * vector c is at `slot (c)`. */
 #if CPU
