@@ -8,9 +8,9 @@ set -eu
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
 
-# Oclgrind 21.10 widens vectors of booleans wrongly in optimised code, and does
-# not know an intrinsic that inlining leaves.
-export OCLGRIND_BUILD_OPTIONS='-cl-opt-disable -Dalways_inline=unused'
+# Oclgrind 21.10 widens vectors of booleans wrongly in optimised code, and knows
+# neither the intrinsic that inlining leaves nor the one for prefetching.
+export OCLGRIND_BUILD_OPTIONS='-cl-opt-disable -Dalways_inline=unused -D__builtin_prefetch=(void)'
 
 icd=$1
 shift
