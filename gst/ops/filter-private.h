@@ -103,14 +103,21 @@ GstOclKernel *gst_ocl_passes_kernel (
     const GstOclPlaneRun *run, const GstOclLayer *layer);
 void gst_ocl_passes_run (const GstOclPlaneRun *given);
 
-/* Regions are GstOclRects in the output's luma pixels. */
+/* Rectangles in the luma pixels of a frame, as one of its fields sees them. */
+typedef struct {
+  const GstOclRect *rects;
+  guint count;
+  gint width, height, field, fields;
+  /* What is filtered rounds outward, so what is spared rounds inward. */
+  gboolean inward;
+} GstOclRegions;
 
 /* The parts of the plane to filter so that all regions are: an array of
  * GstOclRect in samples and rows. */
 GArray *gst_ocl_regions_windows (
-    const GstOclPlaneRun *run, const GArray *regions, gint field, gint fields);
+    const GstOclPlaneRun *run, const GstOclRegions *regions);
 /* Copies the regions from the run's centre to its output. */
 void gst_ocl_regions_paste (
-    const GstOclPlaneRun *run, const GArray *regions, gint field, gint fields);
+    const GstOclPlaneRun *run, const GstOclRegions *regions);
 
 G_END_DECLS

@@ -106,12 +106,23 @@ filter_window (const Part *part, const GstOclPlaneRun *run)
     gst_ocl_passes_run (run);
 }
 
+static GstOclRegions
+regions_of (const Part *part, const GstOclFilterTask *task)
+{
+  const GstVideoInfo *out = &task->out.layout->info;
+
+  return (
+      GstOclRegions){ task->regions ? (GstOclRect *) task->regions->data : NULL,
+    task->regions ? task->regions->len : 0, out->width, out->height,
+    part->field, part->fields, task->filter->outside };
+}
+
 static void
 pass_unfiltered (const Part *part, const GstOclFilterTask *task)
 {
   const GstVideoInfo *in = &task->in.layout->info,
                      *out = &task->out.layout->info;
-  g_autoptr (GArray) everywhere = NULL;
+  GstOclRegions everywhere = regions_of (part, task);
 
   if (in->width == out->width && in->height == out->height) {
     if (part->field == 0)
@@ -119,10 +130,9 @@ pass_unfiltered (const Part *part, const GstOclFilterTask *task)
           part->run.work, &task->out, &task->in, part->plane);
     return;
   }
-  everywhere = g_array_new (FALSE, FALSE, sizeof (GstOclRect));
-  g_array_append_vals (
-      everywhere, &(GstOclRect){ 0, 0, out->width, out->height + 2 }, 1);
-  gst_ocl_regions_paste (&part->run, everywhere, part->field, part->fields);
+  everywhere.rects = &(GstOclRect){ 0, 0, out->width, out->height + 2 };
+  everywhere.count = 1;
+  gst_ocl_regions_paste (&part->run, &everywhere);
 }
 
 /* Windows are wider than their regions, so they are filtered to one side. */
@@ -130,8 +140,8 @@ static void
 filter_regions (const Part *part, const GstOclFilterTask *task)
 {
   GstOclPlaneRun aside = part->run, back = part->run;
-  g_autoptr (GArray) windows = gst_ocl_regions_windows (
-      &aside, task->regions, part->field, part->fields);
+  GstOclRegions regions = regions_of (part, task);
+  g_autoptr (GArray) windows = gst_ocl_regions_windows (&aside, &regions);
 
   aside.dst = gst_ocl_scratch_reserve (&aside.scratch[GST_OCL_SCRATCH_FRAME],
       aside.work, task->out.layout->info.size);
@@ -149,12 +159,14 @@ filter_regions (const Part *part, const GstOclFilterTask *task)
   back.centre = aside.dst;
   back.job.centre = aside.job.dst;
   back.job.centre_x[0] = back.job.centre_x[1] = back.job.centre_y = 0;
-  gst_ocl_regions_paste (&back, task->regions, part->field, part->fields);
+  gst_ocl_regions_paste (&back, &regions);
 }
 
 static void
 run_part (const Part *part, const GstOclFilterTask *task)
 {
+  GstOclRegions regions = regions_of (part, task);
+
   if (!is_filtered (part, task)) {
     pass_unfiltered (part, task);
   } else if (task->regions && !task->filter->outside) {
@@ -162,9 +174,7 @@ run_part (const Part *part, const GstOclFilterTask *task)
     filter_regions (part, task);
   } else {
     filter_window (part, &part->run);
-    if (task->regions)
-      gst_ocl_regions_paste (
-          &part->run, task->regions, part->field, part->fields);
+    gst_ocl_regions_paste (&part->run, &regions);
   }
 }
 

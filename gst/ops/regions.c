@@ -13,55 +13,59 @@
 /* A region on a plane, as PASS_PASTE reads it. */
 typedef struct {
   gint columns[2][2]; /* even lanes, then odd; left, then right */
-  gint top, bottom;
+  gint rows[2];
 } Box;
 
 G_STATIC_ASSERT (sizeof (Box) == PASTE_INTS * sizeof (gint));
 
-/* Rounds outward on subsampled layers. */
-static Box
-box_of (const GstOclPlane *plane, GstOclRect region, gint field, gint fields)
+/* Pixels from..to of a line of `size`, as samples that serve `scale` each. */
+static void
+to_samples (
+    gint from, gint to, gint size, gint scale, gboolean inward, gint range[2])
 {
-  gint scale_y = plane->layers[0].scale[GST_OCL_Y];
-  gint top = region.y / scale_y;
-  gint bottom = gst_ocl_ceil_div (region.y + region.height, scale_y);
+  range[0] = inward ? gst_ocl_ceil_div (from, scale) : from / scale;
+  range[1] = inward && to < size ? to / scale : gst_ocl_ceil_div (to, scale);
+  if (from >= to || range[1] < range[0])
+    range[1] = range[0];
+}
+
+static Box
+box_of (
+    const GstOclPlaneRun *run, const GstOclRegions *regions, GstOclRect rect)
+{
+  const GstOclPlane *plane = run->filter->plane;
+  /* A row of 4:2:0 chroma serves two luma rows of its own field. */
+  gint rows[] = { rect.y, rect.y + rect.height, regions->height };
   Box box;
 
   for (gint parity = 0; parity < 2; parity++) {
     const GstOclLayer *layer =
         &plane->layers[plane->lanes[parity % plane->period].layer];
-    gint scale = layer->scale[GST_OCL_X];
 
-    box.columns[parity][0] = region.x / scale * layer->step;
-    box.columns[parity][1] =
-        gst_ocl_ceil_div (region.x + region.width, scale) * layer->step;
+    to_samples (rect.x, rect.x + rect.width, regions->width,
+        layer->scale[GST_OCL_X], regions->inward, box.columns[parity]);
+    box.columns[parity][0] *= layer->step;
+    box.columns[parity][1] *= layer->step;
   }
+  for (gint i = 0; i < 3; i++)
+    rows[i] = gst_ocl_ceil_div (rows[i] - regions->field, regions->fields);
+  to_samples (rows[0], rows[1], rows[2], plane->layers[0].scale[GST_OCL_Y],
+      regions->inward, box.rows);
 
-  /* A row of 4:2:0 chroma serves two luma rows of its own field. */
-  if (fields == 2 && scale_y == 2) {
-    top = gst_ocl_ceil_div (region.y - field, 2);
-    bottom = gst_ocl_ceil_div (region.y + region.height - field, 2);
-    box.top = top / 2;
-    box.bottom = top < bottom ? gst_ocl_ceil_div (bottom, 2) : 0;
-  } else {
-    box.top = gst_ocl_ceil_div (top - field, fields);
-    box.bottom = gst_ocl_ceil_div (bottom - field, fields);
-  }
+  /* With an odd number of chroma rows, a field may lack its last. */
+  box.rows[1] = MIN (box.rows[1], run->job.dst.height);
   return box;
 }
 
 static GArray *
-boxes_of (
-    const GstOclPlaneRun *run, const GArray *regions, gint field, gint fields)
+boxes_of (const GstOclPlaneRun *run, const GstOclRegions *regions)
 {
   GArray *boxes = g_array_new (FALSE, FALSE, sizeof (Box));
 
-  for (guint i = 0; i < regions->len; i++) {
-    Box box = box_of (run->filter->plane,
-        g_array_index (regions, GstOclRect, i), field, fields);
+  for (guint i = 0; i < regions->count; i++) {
+    Box box = box_of (run, regions, regions->rects[i]);
 
-    box.bottom = MIN (box.bottom, run->job.dst.height);
-    if (box.top < box.bottom)
+    if (box.rows[0] < box.rows[1])
       g_array_append_val (boxes, box);
   }
   return boxes;
@@ -73,9 +77,9 @@ window_of (const Box *box)
   gint left = MIN (box->columns[0][0], box->columns[1][0]) / WINDOW_ALIGNMENT *
       WINDOW_ALIGNMENT;
 
-  return (GstOclRect){ left, box->top,
+  return (GstOclRect){ left, box->rows[0],
     MAX (box->columns[0][1], box->columns[1][1]) - left,
-    box->bottom - box->top };
+    box->rows[1] - box->rows[0] };
 }
 
 static GstOclRect
@@ -96,9 +100,9 @@ cost (const GstOclPlaneRun *run, GstOclRect window)
 
 GArray *
 gst_ocl_regions_windows (
-    const GstOclPlaneRun *run, const GArray *regions, gint field, gint fields)
+    const GstOclPlaneRun *run, const GstOclRegions *regions)
 {
-  g_autoptr (GArray) boxes = boxes_of (run, regions, field, fields);
+  g_autoptr (GArray) boxes = boxes_of (run, regions);
   GArray *windows = g_array_new (FALSE, FALSE, sizeof (GstOclRect));
   GstOclRect around = { 0 };
   gdouble apart = 0;
@@ -118,10 +122,9 @@ gst_ocl_regions_windows (
 }
 
 void
-gst_ocl_regions_paste (
-    const GstOclPlaneRun *run, const GArray *regions, gint field, gint fields)
+gst_ocl_regions_paste (const GstOclPlaneRun *run, const GstOclRegions *regions)
 {
-  g_autoptr (GArray) boxes = boxes_of (run, regions, field, fields);
+  g_autoptr (GArray) boxes = boxes_of (run, regions);
   g_autoptr (GArray) strips = g_array_new (FALSE, FALSE, sizeof (Box));
   FilterJob job = run->job;
   gint widest = 0, vectors;
@@ -130,12 +133,13 @@ gst_ocl_regions_paste (
     const Box *box = &g_array_index (boxes, Box, i);
 
     widest = MAX (widest, window_of (box).width);
-    for (Box strip = *box; strip.top < box->bottom; strip.top += PASTE_ROWS) {
-      strip.bottom = MIN (strip.top + PASTE_ROWS, box->bottom);
+    for (Box strip = *box; strip.rows[0] < box->rows[1];
+         strip.rows[0] += PASTE_ROWS) {
+      strip.rows[1] = MIN (strip.rows[0] + PASTE_ROWS, box->rows[1]);
       g_array_append_val (strips, strip);
     }
   }
-  if (strips->len == 0)
+  if (widest == 0)
     return;
 
   vectors = gst_ocl_ceil_div (widest, gst_ocl_filter_vector_lanes (run->work));

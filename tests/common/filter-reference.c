@@ -268,42 +268,44 @@ read_centre (const Reference *self, gint c, gint x, gint y, gdouble beyond)
 }
 
 static gboolean
-is_in_regions (const Reference *self, gint x, gint y)
+is_in_region (const Reference *self, const GstVideoRectangle *r, gint x, gint y)
 {
   const GstVideoInfo *in = &current (self)->info;
 
   x += self->shift[0];
   y += self->shift[1];
-  for (gint i = 0; i < self->filter.n_regions; i++) {
-    const GstVideoRectangle *r = &self->filter.regions[i];
-
-    if (x >= MAX (r->x, 0) && x < MIN (r->x + r->w, in->width) &&
-        y >= MAX (r->y, 0) && y < MIN (r->y + r->h, in->height))
-      return TRUE;
-  }
-  return FALSE;
+  return x >= MAX (r->x, 0) && x < MIN (r->x + r->w, in->width) &&
+      y >= MAX (r->y, 0) && y < MIN (r->y + r->h, in->height);
 }
 
-/* Regions round outward: a sample is in one if any of its luma pixels is. */
+/* The filtered area rounds outward: a region takes a sample if it has any of
+ * its luma pixels, and with `outside` spares it only if it has them all. */
 static gboolean
 is_filtered (const Reference *self, gint c, gint x, gint y)
 {
   TestField f = field_at (self, self->index, c, y);
   gint across = f.scale[0], down = f.scale[1] / f.fields;
-  gboolean is_inside = FALSE;
 
   if (!(test_channel_of (&current (self)->info, c) & self->filter.channels))
     return FALSE;
   if (!self->filter.regions)
     return TRUE;
-  for (gint i = 0; i < across * down; i++) {
-    gint column = x * across + i % across;
-    gint row = (y / f.fields * down + i / across) * f.fields + f.field;
+  for (gint r = 0; r < self->filter.n_regions; r++) {
+    gint pixels = 0, inside = 0;
 
-    is_inside |= column < self->parent.width && row < self->parent.height &&
-        is_in_regions (self, column, row);
+    for (gint i = 0; i < across * down; i++) {
+      gint column = x * across + i % across;
+      gint row = (y / f.fields * down + i / across) * f.fields + f.field;
+
+      if (column < self->parent.width && row < self->parent.height) {
+        pixels++;
+        inside += is_in_region (self, &self->filter.regions[r], column, row);
+      }
+    }
+    if (inside > 0 && (!self->filter.outside || inside == pixels))
+      return !self->filter.outside;
   }
-  return is_inside != self->filter.outside;
+  return self->filter.outside;
 }
 
 static gdouble
