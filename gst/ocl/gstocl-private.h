@@ -50,6 +50,7 @@ GstOclRuntime *gst_ocl_runtime_open (
 void gst_ocl_runtime_close (GstOclRuntime *runtime);
 /* Contexts made from now on open the device afresh. */
 void gst_ocl_runtime_retire (GstOclRuntime *runtime);
+void gst_ocl_runtime_spread_workers (GstOclRuntime *runtime);
 gboolean gst_ocl_runtime_wait (
     GstOclRuntime *runtime, cl_event event, GError **error);
 

@@ -71,6 +71,8 @@ runtime_new (cl_device_id id, cl_context wrapped, GError **error)
     runtime_free (runtime);
     return NULL;
   }
+  if (!wrapped)
+    gst_ocl_runtime_spread_workers (runtime);
   runtime->kernels = gst_ocl_kernel_cache_new (runtime);
   return runtime;
 }

@@ -12,6 +12,7 @@ gstocl = library(
   'gstoclruntime.c',
   'gstoclstorage.c',
   'gstoclutils.c',
+  'gstoclworkers.c',
   c_args: '-DBUILDING_GST_OCL',
   include_directories: root_include,
   dependencies: [
