@@ -223,20 +223,29 @@ load_column (rawv *rows, rawv *spare, int count, const FilterJob *job,
     __global const uchar *src, int x, int y)
 {
   JobView view = job->src;
+  bool rows_inside = y >= 0 && y + count <= view.height;
+  /* A GPU reads even beside the frame, from the nearest column. That brings all
+   * the rows to its cache at once, where the border would wait for each. */
+  int near = CPU ? x : clamp (x, 0, max (view.width * STEP / VEC - 1, 0) * VEC);
 
-  if (columns_inside (view, x) && y >= 0 && y + count <= view.height) {
-    __global const uchar *p = src + row_offset (view, y) + x * SAMPLE_SIZE;
+  if (rows_inside && columns_inside (view, near)) {
+    __global const uchar *p = src + row_offset (view, y) + near * SAMPLE_SIZE;
 
     UNROLL
     for (int r = 0; r < count; r++)
       rows[r] = load_raw (p + (ulong) (uint) view.stride * r, ALIGN);
-  } else {
-    load_column_at_edge (
-        spare, count, src, view, x, y, job->border, raw_black (job));
+    if (near == x)
+      return;
     UNROLL
     for (int r = 0; r < count; r++)
-      rows[r] = spare[r];
+      spare[r] = rows[r];
   }
+
+  load_column_at_edge (
+      spare, count, src, view, x, y, job->border, raw_black (job));
+  UNROLL
+  for (int r = 0; r < count; r++)
+    rows[r] = spare[r];
 }
 
 /* Reads one vector from anywhere. */

@@ -158,7 +158,7 @@ add_tap (floatv sums[VALUES], floatv weight, const WarpJob *job, Source source,
   }
 
   if (ALPHA_LANE >= 0)
-    weight *= values[ALPHA] + LEAST_ALPHA;
+    weight = weight * values[ALPHA] + weight * LEAST_ALPHA;
   UNROLL
   for (int i = 0; i < VALUES; i++)
     sums[i] += weight * (i == ALPHA_LANE ? 1.0f : values[i]);

@@ -113,7 +113,12 @@ draft_dense (Draft *draft)
   gint bands = !draft->is_cpu ? group_size / columns
       : is_short              ? 1
                               : 32 / draft->block;
-  gint block = draft->block, unroll = choose_unroll (draft);
+  gint unroll = choose_unroll (draft);
+  /* Taps a vector apart share no reads along a row, so more rows must, as far
+   * as the unrolled loop fits the instruction cache. */
+  gboolean is_tall = !draft->is_cpu && draft->step == 4 &&
+      draft->results == 1 && unroll * span[1].count <= 25;
+  gint block = is_tall ? 12 : draft->block;
   /* A float sum of more than 256 deep samples could drift by half a code. */
   gboolean is_deep = draft->run->layout->depth > 10;
   gint tallest = unroll == 1 && !is_deep && !draft->is_cpu ? 32 : 16;
@@ -213,7 +218,7 @@ draft_separable (Draft *draft)
     rows = draft->block;
   } else {
     columns = round_up (3 * halo + block, (gint) schedule->group_size);
-    rows = span[1].count > 7 ? 16 : 8;
+    rows = span[1].count > 17 ? 16 : span[1].count > 7 ? 12 : 8;
     /* The tile's rows are padded by up to 32 vectors. */
     while (rows > 0 &&
         draft->results * rows * (round_up (columns, 32) + 8) >

@@ -148,7 +148,7 @@ add_test_setup('default', exclude_suites: ['oclgrind'], is_default: true)
 add_test_setup(
   'sanitizers',
   env: {
-    'ASAN_OPTIONS': 'verify_asan_link_order=0:fast_unwind_on_malloc=0:malloc_context_size=8:intercept_tls_get_addr=0:intercept_tls_get_addr=0',
+    'ASAN_OPTIONS': 'verify_asan_link_order=0:fast_unwind_on_malloc=0:malloc_context_size=8:intercept_tls_get_addr=0',
     'G_SLICE': 'always-malloc',
     'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'lsan.supp',
     'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
