@@ -18,13 +18,16 @@
 
 INLINE void
 fill_tile (GROUP_SPACE floatv *tile, const FilterJob *job,
-    __global const uchar *src, int x, int y)
+    __global const uchar *src, int x, int y, int outputs)
 {
   NO_UNROLL
   for (uint i = LOCAL_ID; i < TILE_COLUMNS * STRIPS; i += GROUP) {
     int column = i % TILE_COLUMNS, row = i / TILE_COLUMNS * STRIP;
     rawv raw[STRIP];
 
+    /* The last tile of a row may be mostly beyond the frame. */
+    if (CPU && (column - (TILE_COLUMNS - COLUMNS)) * VEC >= outputs)
+      continue;
     LOAD_COLUMN (raw, STRIP, job, src, x + column * VEC, y + row);
     UNROLL
     for (int r = 0; r < STRIP; r++)
@@ -89,7 +92,8 @@ dense (__global const uchar *restrict src, __global uchar *restrict dst,
     fill_tile (tile, job,
         src + (CHUNKED ? slot_offset (job, chunk / chunks_x / chunks_y) : 0),
         left + job->tap_x - SKEW + chunk % chunks_x * (CHUNK_X * STEP),
-        top + job->tap_y + chunk / chunks_x % chunks_y * CHUNK_Y);
+        top + job->tap_y + chunk / chunks_x % chunks_y * CHUNK_Y,
+        job->right - left);
     group_barrier ();
 
     NO_UNROLL
