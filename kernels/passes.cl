@@ -7,6 +7,8 @@
  * frame. With ACROSS 1, a value is one pixel of LANES floats that lie GAP
  * apart, passes run along the row, and x counts pixels. */
 
+#define LOADS_AT_ONCE 8
+
 typedef struct {
   __global const uchar *src, *centre, *extra, *first;
   __global uchar *dst;
@@ -59,6 +61,7 @@ emit (const FilterJob *job, const Buffers *io, int x, int y, value_t value)
     p[i * GAP] = lanes[i];
 }
 
+#define fetch_aligned(job, row, x) ((value_t) 0.0f)
 #define read_value_tap(taps, index) ((value_t) (*((taps) + (index))))
 
 #else
@@ -68,6 +71,9 @@ emit (const FilterJob *job, const Buffers *io, int x, int y, value_t value)
 #define TAP_STEP STEP
 #define is_inside columns_inside
 #define read_value_tap read_tap
+#define fetch_aligned(job, row, x) \
+  above_black ( \
+      load_raw (row + x * SAMPLE_SIZE, VECTOR_SIZE), BY_LANE (job->black))
 
 INLINE value_t
 fetch_inside (
@@ -163,6 +169,37 @@ add_exactly (value_t *sum, value_t *lost, value_t v, value_t tap, value_t rest)
   *sum = total;
 }
 
+/* A GPU has few work-items on a coarse grid, so each must keep many loads in
+ * flight. This sums one line along the pass's axis without a branch. */
+INLINE value_t
+sum_long_line (
+    const FilterJob *job, const Buffers *io, int x, int y, bool is_float)
+{
+  __global const uchar *src = io->src + slot_offset (job, 0);
+  JobView view = job->src;
+  int count = job->taps_x * job->taps_y;
+  value_t sum = 0.0f;
+
+  NO_UNROLL
+  for (int first = 0; first < count; first += LOADS_AT_ONCE) {
+    UNROLL
+    for (int k = 0; k < LOADS_AT_ONCE; k++) {
+      int i = min (first + k, count - 1), wanted = (ACROSS ? x : y) + i;
+      int found =
+          border_index (wanted, ACROSS ? view.width : view.height, job->border);
+      int2 at = (int2) (AT (x & -VEC, y, found));
+      __global const uchar *row = src + row_offset (view, at.y);
+      bool counts = (first + k < count) &
+          (job->border != BORDER_CONSTANT | found == wanted);
+
+      sum += read_value_tap (io->table, i) * (counts ? 1.0f : 0.0f) *
+          (is_float ? fetch_inside (job, row, true, at.x)
+                    : fetch_aligned (job, row, at.x));
+    }
+  }
+  return sum;
+}
+
 INLINE value_t
 sum_taps (const FilterJob *job, const Buffers *io, int x, int y)
 {
@@ -173,6 +210,15 @@ sum_taps (const FilterJob *job, const Buffers *io, int x, int y)
 
   x = (ACROSS ? x * job->factor : x) + job->tap_x;
   y = (ACROSS ? y : y * job->factor) + job->tap_y;
+
+  if (!CPU && !job->remainders && job->taps_t == 1 &&
+      (ACROSS ? job->taps_x : job->taps_y) > 2 * LOADS_AT_ONCE &&
+      (ACROSS || (job->taps_x == 1 && x % VEC == 0 && is_inside (view, x)))) {
+    if (ACROSS || view.is_float)
+      return sum_long_line (job, io, x, y, true);
+    if (((int) view.offset | view.stride) % VECTOR_SIZE == 0)
+      return sum_long_line (job, io, x, y, false);
+  }
 
   if (!job->remainders && job->taps_t == 1 &&
       min (job->taps_x, job->taps_y) == 1 && is_inside (view, x) &&

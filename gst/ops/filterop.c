@@ -192,15 +192,16 @@ request_passes (const Part *part, GPtrArray *kernels)
 
 /* At the start: those that wide blurs need now, and a live stream later. */
 static void
-build_passes (GstOclWork *work, const Part *parts, gint count, gboolean all)
+build_passes (GstOclWork *work, const Part *parts, gint count)
 {
   g_autoptr (GPtrArray) kernels = g_ptr_array_new ();
 
   for (gint i = 0; i < count; i++)
-    if (all || gst_ocl_passes_are_cheaper (parts[i].run.filter))
+    if (gst_ocl_work_wants_standby (work) ||
+        gst_ocl_passes_are_cheaper (parts[i].run.filter))
       request_passes (&parts[i], kernels);
   for (guint i = 0; i < kernels->len && work->batch; i++)
-    gst_ocl_work_stand_by (work, kernels->pdata[i]);
+    gst_ocl_work_can_run (work, kernels->pdata[i], 1);
 }
 
 void
@@ -227,10 +228,7 @@ gst_ocl_filter_op_run (
     }
   }
   if (work->is_first)
-    build_passes (work, parts, count, work->is_live && !work->device->is_cpu);
+    build_passes (work, parts, count);
   for (gint i = 0; i < count && work->batch; i++)
     run_part (&parts[i], task);
-  /* A CPU builds one at a time, so these must not come first. */
-  if (gst_ocl_work_wants_standby (work) && work->device->is_cpu)
-    build_passes (work, parts, count, TRUE);
 }

@@ -72,13 +72,6 @@ gst_ocl_work_can_run (GstOclWork *work, GstOclKernel *tuned, guint group_size)
 gboolean
 gst_ocl_work_wants_standby (const GstOclWork *work)
 {
-  return work->is_first && work->is_live;
-}
-
-void
-gst_ocl_work_stand_by (GstOclWork *work, GstOclKernel *general)
-{
-  /* A CPU's compiler builds one at a time, which would delay the start. */
-  if (!work->device->is_cpu)
-    gst_ocl_work_can_run (work, general, 1);
+  /* A CPU would take the time from its frames. */
+  return work->is_first && work->is_live && !work->device->is_cpu;
 }

@@ -169,6 +169,10 @@ gst_ocl_warp_run (GstOclWork *work, const GstOclGeometry *geometry,
     else
       launch (work, &parts[i], in, out);
   }
-  for (gint i = 0; i < count && gst_ocl_work_wants_standby (work); i++)
-    get_kernel (work, layout, &parts[i], FALSE);
+  for (gint i = 0; i < count && gst_ocl_work_wants_standby (work); i++) {
+    GstOclKernel *general = get_kernel (work, layout, &parts[i], FALSE);
+
+    if (work->batch)
+      gst_ocl_work_can_run (work, general, 1);
+  }
 }

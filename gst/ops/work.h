@@ -60,8 +60,7 @@ void gst_ocl_options_add_layer (GString *options, const GstOclLayer *layer);
  * while it builds and wherever its groups of `group_size` do not fit. */
 gboolean gst_ocl_work_can_run (
     GstOclWork *work, GstOclKernel *tuned, guint group_size);
-/* A live stream builds its general kernels before a setting needs them. */
+/* Whether to build the general kernels now, before a setting needs them. */
 gboolean gst_ocl_work_wants_standby (const GstOclWork *work);
-void gst_ocl_work_stand_by (GstOclWork *work, GstOclKernel *general);
 
 G_END_DECLS
