@@ -10,6 +10,8 @@
 #include <glib-unix.h>
 #include <gst/video/navigation.h>
 
+#include <unistd.h>
+
 static const struct {
   gchar key;
   const gchar *element, *property, *value;

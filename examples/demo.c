@@ -10,13 +10,15 @@
 #include <gst/base/base.h>
 #include <gst/video/video.h>
 
+#include <locale.h>
+
 #define PICTURE "demo.png"
-/* For a source that would never end, when there is no window to close. */
+/* When there is no window to close, the demo stops by itself. */
 #define FRAMES_WITHOUT_WINDOW 100
 
 #define HALF "video/x-raw,width=640,pixel-aspect-ratio=1/1"
 #define BEFORE_AND_AFTER \
-  "videoconvert ! tee name=both " \
+  "tee name=both " \
   "both. ! queue ! videoscale ! " HALF " ! pair.sink_0 " \
   "both. ! queue ! oclsepconv sigma=1 ! oclconvolve kernel=emboss " \
   "! oclwarp name=warp angle=7 fit=contain background=0xff336699 " \
@@ -24,60 +26,68 @@
   "compositor name=pair background=black sink_1::xpos=640 ! videoconvert"
 
 typedef struct {
-  guint frames;
+  guint frames, limit;
   gint64 first, last;
 } Rate;
 
 static GstPadProbeReturn
 count_frame (GstPad *pad, GstPadProbeInfo *info, gpointer data)
 {
+  GstElement *warp = GST_PAD_PARENT (pad);
   Rate *rate = data;
 
+  if (rate->frames == rate->limit) {
+    /* Straight to the application, without waiting for the source to end. */
+    gst_element_post_message (warp,
+        gst_message_new_application (
+            GST_OBJECT (warp), gst_structure_new_empty ("stop")));
+    return GST_PAD_PROBE_DROP;
+  }
   rate->last = g_get_monotonic_time ();
   if (rate->frames++ == 0) {
     g_autofree gchar *device = NULL;
 
     rate->first = rate->last;
-    g_object_get (GST_PAD_PARENT (pad), "device-name", &device, NULL);
+    g_object_get (warp, "device-name", &device, NULL);
     g_print ("Device: %s\n", device);
   }
   return GST_PAD_PROBE_OK;
 }
 
-static gchar *
-describe_file (const gchar *path, gint frames)
+static gboolean
+is_still (const gchar *path)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, &error);
-  g_autofree gchar *uri = gst_filename_to_uri (path, NULL);
   g_autoptr (GstCaps) type = NULL;
-  const gchar *name;
 
   example_check (error);
   if (g_mapped_file_get_length (file) > 0)
     type = gst_type_find_helper_for_data (NULL,
         (const guint8 *) g_mapped_file_get_contents (file),
         g_mapped_file_get_length (file), NULL);
-  name = type ? gst_structure_get_name (gst_caps_get_structure (type, 0)) : "";
-  if (g_str_has_prefix (name, "image/"))
-    return g_strdup_printf ("uridecodebin uri=\"%s\" ! videoconvert "
-                            "! imagefreeze num-buffers=%d",
-        uri, frames);
-  return g_strdup_printf ("uridecodebin uri=\"%s\" caps=video/x-raw "
-                          "expose-all-streams=false",
-      uri);
+  return type &&
+      g_str_has_prefix (
+          gst_structure_get_name (gst_caps_get_structure (type, 0)), "image/");
 }
 
 static gchar *
-describe_source (const gchar *input, gint frames)
+describe_source (const gchar *input)
 {
+  g_autofree gchar *uri = NULL;
+
   if (!input)
-    return g_strdup_printf ("videotestsrc num-buffers=%d horizontal-speed=2 "
-                            "! video/x-raw,format=NV12,width=1280,height=720",
-        frames);
+    return g_strdup ("videotestsrc horizontal-speed=2 "
+                     "! video/x-raw,format=NV12,width=1280,height=720");
   if (g_str_equal (input, "camera"))
-    return g_strdup_printf ("v4l2src num-buffers=%d ! decodebin", frames);
-  return describe_file (input, frames);
+    return g_strdup ("v4l2src ! decodebin ! videoconvert");
+
+  /* Without (ANY), decodebin rules out most video decoders. */
+  uri = gst_filename_to_uri (input, NULL);
+  return g_strdup_printf ("uridecodebin uri=\"%s\" caps=video/x-raw(ANY) "
+                          "expose-all-streams=false ! videoconvert "
+                          "! videoflip video-direction=auto%s",
+      uri, is_still (input) ? " ! imagefreeze" : "");
 }
 
 static void
@@ -105,10 +115,11 @@ main (int argc, char **argv)
   g_autoptr (GstElement) pipeline = NULL, sink = NULL;
   g_autofree gchar *source = NULL;
   gboolean has_window = example_has_display (), ok;
-  Rate rate = { 0 };
+  Rate rate = { .limit = has_window ? G_MAXUINT : FRAMES_WITHOUT_WINDOW };
 
+  setlocale (LC_ALL, "");
   gst_init (&argc, &argv);
-  source = describe_source (argv[1], has_window ? -1 : FRAMES_WITHOUT_WINDOW);
+  source = describe_source (argv[1]);
   pipeline = example_parse ("%s ! " BEFORE_AND_AFTER " ! %s name=sink", source,
       has_window ? "autovideosink" : "fakesink");
   sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");

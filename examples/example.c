@@ -88,13 +88,14 @@ static gboolean
 on_message (GstBus *bus, GstMessage *message, gpointer data)
 {
   g_autoptr (GError) error = NULL;
+  g_autofree gchar *details = NULL;
   Run *run = data;
 
   if (run->is_over)
     return G_SOURCE_CONTINUE;
   switch (GST_MESSAGE_TYPE (message)) {
     case GST_MESSAGE_ERROR:
-      gst_message_parse_error (message, &error, NULL);
+      gst_message_parse_error (message, &error, &details);
       run->has_failed = !is_closed_window (message, error);
       run->is_over = TRUE;
       break;
@@ -108,6 +109,7 @@ on_message (GstBus *bus, GstMessage *message, gpointer data)
       gst_bin_recalculate_latency (GST_BIN (run->pipeline));
       break;
     case GST_MESSAGE_EOS:
+    case GST_MESSAGE_APPLICATION:
       run->is_over = TRUE;
       break;
     default:
@@ -115,6 +117,10 @@ on_message (GstBus *bus, GstMessage *message, gpointer data)
   }
   if (error)
     g_printerr ("%s: %s\n", GST_MESSAGE_SRC_NAME (message), error->message);
+  /* Only the details say which plugin. */
+  if (details &&
+      g_error_matches (error, GST_CORE_ERROR, GST_CORE_ERROR_MISSING_PLUGIN))
+    g_printerr ("%s\n", details);
   return G_SOURCE_CONTINUE;
 }
 

@@ -22,8 +22,9 @@ GstElement *example_parse (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
 void example_probe (GstElement *pipeline, const gchar *name,
     const gchar *pad_name, GstPadProbeType type, GstPadProbeCallback probe,
     gpointer data);
-/* Runs the main context until the stream ends, the window closes or Ctrl+C is
- * pressed. Returns FALSE after an error. The caller stops the pipeline. */
+/* Runs the main context until the stream ends, the window closes, Ctrl+C is
+ * pressed or an application message comes. Returns FALSE after an error. The
+ * caller stops the pipeline. */
 gboolean example_play (GstElement *pipeline);
 /* Plays and stops the pipeline, and returns the exit status. */
 int example_run (GstElement *pipeline);

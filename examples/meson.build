@@ -10,8 +10,9 @@ example_deps = {
   'stabilise': [],
 }
 
+examples = []
 foreach name, deps : example_deps
-  executable(
+  examples += executable(
     name,
     name + '.c',
     link_with: example_chores,

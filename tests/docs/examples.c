@@ -98,32 +98,55 @@ GST_START_TEST (test_many_cameras)
 }
 GST_END_TEST;
 
+/* Has sound to ignore, and more frames than the demo takes. */
+#define FILM \
+  "audiotestsrc num-buffers=200 ! mux. videotestsrc num-buffers=130 " \
+  "! video/x-raw,width=320,height=160 ! "
+
+/* The argument, a pipeline that writes it, and the height of demo.png. */
+static const struct {
+  const gchar *input, *maker, *height;
+} demos[] = {
+  { "", NULL, "360" },
+  { "coffee.jpg", NULL, "[426,428]" },
+  { "'a film.avi'", FILM "jpegenc ! avimux name=mux", "320" },
+  { "film.mkv", FILM "avenc_mpeg4 ! matroskamux name=mux", "320" },
+};
+
 GST_START_TEST (test_demo)
 {
-  static const gchar *const inputs[] = { "", "coffee.jpg", "'a film.avi'" };
   g_autofree gchar *output = NULL;
   g_autoptr (GBytes) picture = NULL;
 
-  g_free (shell ("gst-launch-1.0 -f videotestsrc num-buffers=100 ! jpegenc "
-                 "! avimux name=mux ! filesink location='a film.avi' "
-                 "audiotestsrc num-buffers=10 ! mux."));
-  output = shell (EXAMPLE "demo %s", inputs[__i__]);
+  if (demos[__i__].maker)
+    g_free (shell ("gst-launch-1.0 -f %s ! filesink location=%s",
+        demos[__i__].maker, demos[__i__].input));
+  output = shell (EXAMPLE "demo %s", demos[__i__].input);
   fail_unless (strstr (output, "Device: ") && strstr (output, "100 frames at"),
       "%s", output);
   picture = render ("filesrc location=demo.png ! pngdec "
-                    "! video/x-raw,width=1280");
+                    "! 'video/x-raw,width=1280,height=%s'",
+      demos[__i__].height);
   fail_unless (g_bytes_get_size (picture) > 0);
 }
 GST_END_TEST;
 
+static const struct {
+  const gchar *command, *words;
+} refusals[] = {
+  { EXAMPLE "demo missing.mp4", "missing.mp4" },
+  { EXAMPLE "demo psf.csv", "decodebin" },
+  { "GST_OCL_DEVICE=abacus " EXAMPLE "demo", "abacus" },
+};
+
 GST_START_TEST (test_demo_refuses)
 {
-  static const gchar *const commands[] = { EXAMPLE "demo missing.mp4",
-    EXAMPLE "demo psf.csv", "GST_OCL_DEVICE=abacus " EXAMPLE "demo" };
   gboolean succeeded;
-  g_autofree gchar *output = try_shell (commands[__i__], &succeeded);
+  g_autofree gchar *output = try_shell (refusals[__i__].command, &succeeded);
 
-  fail_if (succeeded || !*output || strstr (output, "CRITICAL"), "%s", output);
+  fail_if (succeeded || !strstr (output, refusals[__i__].words) ||
+          strstr (output, "CRITICAL"),
+      "%s", output);
   fail_if (g_file_test ("demo.png", G_FILE_TEST_EXISTS));
 }
 GST_END_TEST;
@@ -158,8 +181,8 @@ examples_suite (void)
   tcase_add_loop_test (tc, test_picture, 0, G_N_ELEMENTS (pictures));
   tcase_add_test (tc, test_own_kernel);
   tcase_add_test (tc, test_many_cameras);
-  tcase_add_loop_test (tc, test_demo, 0, 3);
-  tcase_add_loop_test (tc, test_demo_refuses, 0, 3);
+  tcase_add_loop_test (tc, test_demo, 0, G_N_ELEMENTS (demos));
+  tcase_add_loop_test (tc, test_demo_refuses, 0, G_N_ELEMENTS (refusals));
   if (has_python_opencv ())
     tcase_add_test (tc, test_python);
   else

@@ -5,12 +5,13 @@ docs_env.prepend('PATH', meson.project_build_root() / 'gst')
 
 docs_shell = static_library('docsshell', 'shell.c', dependencies: gst_check_dep)
 
-docs_tests = ['commands', 'reference']
+# Each test, and the programs that it runs.
+docs_tests = {'commands': [], 'reference': []}
 if get_option('examples').allowed()
-  docs_tests += 'examples'
+  docs_tests += {'examples': examples}
 endif
 
-foreach name : docs_tests
+foreach name, programs : docs_tests
   test(
     'docs-' + name,
     executable(
@@ -19,7 +20,7 @@ foreach name : docs_tests
       link_with: docs_shell,
       dependencies: gst_check_dep,
     ),
-    depends: plugin,
+    depends: [plugin, programs],
     env: docs_env,
     suite: 'docs',
     timeout: 900,
