@@ -3,7 +3,7 @@
 # The Debian and Ubuntu packages that each job needs, and their installation.
 # shellcheck shell=bash disable=SC2034
 
-BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config ocl-icd-opencl-dev
+BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkgconf ocl-icd-opencl-dev
   libgstreamer1.0-dev libgstreamer-plugins-base1.0-dev)
 MEDIA_PACKAGES=(gstreamer1.0-tools gstreamer1.0-plugins-base
   gstreamer1.0-plugins-good gstreamer1.0-libav gstreamer1.0-x)
