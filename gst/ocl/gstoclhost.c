@@ -21,6 +21,7 @@ struct _GstOclHostState {
 /* The host's handlers as last seen. Builds overlap, so one that starts while
  * a compiler's handler is in place must not take that for the host's. */
 static struct sigaction host_actions[STANDARD_SIGNALS];
+static guint calls_in_runtime;
 static GMutex lock;
 
 static gboolean
@@ -41,7 +42,8 @@ keep_host_handlers (gboolean undo_runtime)
 
     if (sigaction (number, NULL, &action) != 0)
       continue;
-    if (!belongs_to_runtime (&action))
+    /* What was there before is the host's, which may use OpenCL itself. */
+    if (calls_in_runtime == 0 || !belongs_to_runtime (&action))
       host_actions[number] = action;
     else if (undo_runtime)
       sigaction (number, &host_actions[number], NULL);
@@ -84,6 +86,7 @@ gst_ocl_host_state_save (void)
 
   g_mutex_lock (&lock);
   keep_host_handlers (FALSE);
+  calls_in_runtime++;
   state->environment = g_get_environ ();
   g_mutex_unlock (&lock);
   return state;
@@ -94,6 +97,7 @@ gst_ocl_host_state_restore (GstOclHostState *state)
 {
   g_mutex_lock (&lock);
   keep_host_handlers (TRUE);
+  calls_in_runtime--;
   undo_runtime_variables (state->environment);
   g_mutex_unlock (&lock);
 

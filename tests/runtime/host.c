@@ -90,6 +90,26 @@ keeps_handlers_locale_and_environment (guint unused)
   g_assert_cmpstr (after, ==, before);
 }
 
+/* Its own kernels may rely on a handler that the runtime installed for it. */
+static void
+keeps_what_the_hosts_own_opencl_set_up (guint unused)
+{
+  g_autofree gchar *before = NULL, *after = NULL;
+  g_autoptr (GPtrArray) devices = NULL;
+  cl_platform_id platforms[8];
+  cl_uint count, found;
+
+  g_assert_cmpint (
+      clGetPlatformIDs (G_N_ELEMENTS (platforms), platforms, &count), ==, 0);
+  for (guint i = 0; i < MIN (count, G_N_ELEMENTS (platforms)); i++)
+    clGetDeviceIDs (platforms[i], CL_DEVICE_TYPE_ALL, 0, NULL, &found);
+  before = describe_process ();
+  devices = gst_ocl_list_devices (NULL);
+  after = describe_process ();
+  g_assert_nonnull (devices);
+  g_assert_cmpstr (after, ==, before);
+}
+
 static void
 loads_without_opencl (guint unused)
 {
@@ -173,6 +193,7 @@ static const struct {
 #function, function, argument, is_cold \
   }
   CASE (keeps_handlers_locale_and_environment, 0, TRUE),
+  CASE (keeps_what_the_hosts_own_opencl_set_up, 0, FALSE),
   CASE (loads_without_opencl, 0, FALSE),
   CASE (takes_the_device_from_the_environment, 0, FALSE),
   CASE (forks_before_the_start, 0, FALSE),
