@@ -109,12 +109,13 @@ gst_ocl_lens_init (GstOclLens *lens, GstOclLensModel model,
     return gst_ocl_refuse (
         error, "distortion: lens=fisheye takes 4 values, not %d", count);
 
-  *lens = (GstOclLens){ model, gst_ocl_matrix_from_numbers (camera), { 0 }, 0 };
+  *lens = (GstOclLens){ .model = model,
+    .camera = gst_ocl_matrix_from_numbers (camera) };
   if (distortion)
     memcpy (lens->k, distortion->values, count * sizeof (gdouble));
 
   /* Within the frame the model holds as OpenCV has it, folded or not. */
-  lens->max_radius = find_fold (lens);
+  lens->max_radius = lens->fold_radius = find_fold (lens);
   for (gint i = 0; i < 4; i++) {
     GstOclPoint corner = to_lens_units (lens, frame[i]);
 
@@ -138,9 +139,12 @@ gst_ocl_lens_distort (const GstOclLens *lens, GstOclPoint *point)
 }
 
 static gdouble
-correct_radius (const GstOclLens *lens, gdouble landed, gdouble fold)
+correct_radius (const GstOclLens *lens, gdouble landed)
 {
-  gdouble low = 0, high = fold;
+  /* Halving finds the ray only where the model rises all the way. */
+  gboolean is_inside = landed <= distort_radius (lens, lens->fold_radius);
+  gdouble low = is_inside ? 0 : lens->fold_radius;
+  gdouble high = is_inside ? lens->fold_radius : lens->max_radius;
 
   for (gint i = 0; i < 40; i++) {
     gdouble middle = (low + high) / 2;
@@ -162,9 +166,7 @@ gst_ocl_lens_correct (const GstOclLens *lens, GstOclPoint point)
     GstOclPoint bend = tangential (lens, p);
     GstOclPoint radial = { seen.x - bend.x, seen.y - bend.y };
     gdouble landed = hypot (radial.x, radial.y);
-    gdouble scale = landed > 0
-        ? correct_radius (lens, landed, lens->max_radius) / landed
-        : 1;
+    gdouble scale = landed > 0 ? correct_radius (lens, landed) / landed : 1;
 
     p = (GstOclPoint){ radial.x * scale, radial.y * scale };
   }

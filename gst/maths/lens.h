@@ -18,8 +18,9 @@ typedef struct {
   /* From the lens's units to corrected pixels. */
   GstOclMatrix camera;
   gdouble k[8];
-  /* Further out, the model folds back and would draw a ghost. */
-  gdouble max_radius;
+  /* Beyond the first the model folds back, and would draw a ghost. The second
+   * is as far as it is drawn, which is no nearer than the frame's corners. */
+  gdouble fold_radius, max_radius;
 } GstOclLens;
 
 GstOclNumbers *gst_ocl_camera_read (const gchar *text, GError **error);

@@ -136,6 +136,21 @@ GST_START_TEST (test_lens_draws_no_ghost)
 }
 GST_END_TEST;
 
+/* r - 2 r^7 turns back at r = 0.64, which is well inside the frame. */
+GST_START_TEST (test_lens_that_folds_in_the_frame)
+{
+  GstOclGeometry geometry =
+      make_geometry (GST_OCL_LENS_PINHOLE, "0 0 0 0 -2", GST_OCL_FIT_NONE);
+
+  for (gint x = 10; x < 640; x += 2) {
+    GstOclPoint wanted = { x, 235 }, p = wanted;
+
+    fail_unless (gst_ocl_lens_distort (&geometry.lens, &p));
+    assert_point (gst_ocl_lens_correct (&geometry.lens, p), wanted, 1.0 / 500);
+  }
+}
+GST_END_TEST;
+
 /* How far inside the picture the output's rim comes, at least and at most. */
 static TestRange
 rim_depths (const GstOclGeometry *geometry)
@@ -207,6 +222,7 @@ geometry_suite (void)
   add_table_test (tc, test_singularity_ignores_scale, matrices);
   tcase_add_loop_test (tc, test_lens_round_trip, 1, G_N_ELEMENTS (lenses));
   tcase_add_test (tc, test_lens_draws_no_ghost);
+  tcase_add_test (tc, test_lens_that_folds_in_the_frame);
   add_table_test (tc, test_fits_just_touch, lenses);
   tcase_add_test (tc, test_a_box_across_the_horizon);
   return suite;
