@@ -37,9 +37,10 @@ GstOclMatrix gst_ocl_matrix_between (
 gdouble gst_ocl_matrix_apply (
     GstOclMatrix matrix, GstOclPoint point, GstOclPoint *result);
 
-/* Each reads a property's text, and checks it. Matrices come out 3x3. */
+/* Each reads a property's text, and checks it. */
 GstOclNumbers *gst_ocl_matrix_read (const gchar *text, GError **error);
 GstOclNumbers *gst_ocl_corners_read (const gchar *text, GError **error);
+/* Completes a 2x3 matrix. */
 GstOclMatrix gst_ocl_matrix_from_numbers (const GstOclNumbers *numbers);
 
 G_END_DECLS

@@ -97,6 +97,17 @@ is_split_number (const gchar *start, const gchar *end)
       (end - gap >= 4 && *gap == ' ' && strspn (gap + 1, DIGITS) == 3);
 }
 
+/* Like 1 1/2, from a spreadsheet's format for fractions. */
+static gboolean
+is_mixed_fraction (const gchar *start)
+{
+  const gchar *gap = skip_any (start + is_one_of (*start, "+-"), DIGITS);
+  const gchar *numerator = skip_any (gap, " ");
+
+  return numerator > gap && g_ascii_isdigit (*numerator) &&
+      *skip_any (numerator, DIGITS) == '/';
+}
+
 /* Blanks the quotes of the cell at @p, and returns where the cell ends. */
 static gchar *
 unquote_cell (gchar *p, gchar delimiter)
@@ -139,6 +150,9 @@ rewrite_cells (gchar *text, gchar delimiter, GError **error)
         return gst_ocl_text_refuse_word (text, start, end, error,
             "has a decimal comma or a thousands separator; save numbers like "
             "0.25 or 1000");
+      if (is_mixed_fraction (start))
+        return gst_ocl_text_refuse_word (text, start, end, error,
+            "is a whole number and a fraction; save numbers like 1.5 or 3/2");
       /* Commas between values stay, as they may yet be decimal commas. */
       if (delimiter == ',' && column > first_column)
         cell[-1] = ',';
@@ -167,14 +181,32 @@ counts_up (const gdouble *values, gint count, gsize stride)
   return count >= 3;
 }
 
+/* How many values are written with neither a point nor an exponent. */
+static gint
+count_integers (const gchar *text)
+{
+  gint count = 0;
+
+  for (const gchar *p = skip_any (text, WORD_ENDS); *p;) {
+    gsize length = strcspn (p, WORD_ENDS);
+
+    count += strspn (p, DIGITS "+-") == length;
+    p = skip_any (p + length, WORD_ENDS);
+  }
+  return count;
+}
+
 /* Real taps can count up too, so labels are only suspected where they leave a
- * square or a single line, which does not carry on the count. */
+ * square, a single line or nothing but floats, which do not carry on the count.
+ */
 static gboolean
-looks_like_labels (const GstOclNumbers *table, gint count, gint stride)
+looks_like_labels (
+    const gchar *text, const GstOclNumbers *table, gint count, gint stride)
 {
   gint other_lines = table->width * table->height / count - 1;
 
-  return (other_lines == count || other_lines == 1) &&
+  return (other_lines == count || other_lines == 1 ||
+             count_integers (text) == count) &&
       counts_up (table->values, count, stride) &&
       !counts_up (table->values, gst_ocl_numbers_count (table), 1);
 }
@@ -187,9 +219,9 @@ check_no_index (const gchar *text, const GstOclNumbers *table, GError **error)
 
   if (!is_one_of (first[0], "01") || !is_one_of (first[1], BLANKS ","))
     return TRUE;
-  if (*first == '0' && looks_like_labels (table, table->width, 1))
+  if (*first == '0' && looks_like_labels (text, table, table->width, 1))
     what = "row counts up like a header";
-  else if (looks_like_labels (table, table->height, table->width))
+  else if (looks_like_labels (text, table, table->height, table->width))
     what = "column counts up like an index";
 
   return !what ||
@@ -221,6 +253,25 @@ check_square (const GstOclNumbers *numbers, GError **error)
           "in a file \";\" separates values, but here commas or blanks do too; "
           "write one row on each line, with no decimal comma or thousands "
           "separator");
+}
+
+/* Octave's save describes its variables in comments. A range or a diagonal or
+ * sparse matrix is not stored value by value, and two would run together. */
+static gboolean
+check_octave_header (const gchar *raw, GError **error)
+{
+  const gchar *name = strstr (raw, "# name: ");
+  const gchar *type = name ? strstr (name, "\n# type: ") : NULL;
+
+  if (!type || type != strchr (name, '\n'))
+    return TRUE;
+  if (strstr (type, "\n# name: ") ||
+      g_regex_match_simple (
+          "\\A\n.*(range|diagonal|permutation|sparse)", type, G_REGEX_RAW, 0))
+    return gst_ocl_refuse (error,
+        "Octave saved several variables, or a range or a diagonal or sparse "
+        "matrix; save one matrix with save -ascii or csvwrite");
+  return TRUE;
 }
 
 static GstOclNumbers *
@@ -291,7 +342,7 @@ gst_ocl_numbers_load (const gchar *path, GError **error)
   g_return_val_if_fail (path != NULL, NULL);
 
   bytes = g_string_new (NULL);
-  if (read_file (path, bytes, error))
+  if (read_file (path, bytes, error) && check_octave_header (bytes->str, error))
     text = gst_ocl_text_clean (bytes->str, bytes->len, error);
   if (text)
     numbers = parse_file_text (text, error);

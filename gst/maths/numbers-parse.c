@@ -9,6 +9,8 @@
 /* Each level may also be wrapped in a call, and so may each value. */
 #define MAX_OPEN (2 * MAX_DEPTH + 2)
 #define NAME_CHARS G_CSET_a_2_z G_CSET_A_2_Z DIGITS "_."
+/* numpy's 75 columns, less the widest value that would not fit. */
+#define SHORTEST_WRAPPED_LINE 48
 /* Stands for any value in Parser.last. */
 #define VALUE '0'
 
@@ -22,6 +24,8 @@ typedef struct {
   const gchar *text, *p;
   /* The last value, bracket or separator, or 0 at the start. */
   gchar last;
+  /* Inside brackets too, where a line end otherwise only wraps a long row. */
+  gboolean lines_are_rows;
 
   Bracket open[MAX_OPEN];
   gint n_open, depth;
@@ -108,13 +112,24 @@ read_value (Parser *self, GError **error)
   return TRUE;
 }
 
-/* Returns the "(" of a call that leaves its argument's values as they are, such
- * as np.array( or float32(, or NULL. */
-static const gchar *
-find_call (const gchar *p)
+gboolean
+gst_ocl_numbers_is_wrapper (const gchar *name)
 {
   static const gchar *const names[] = { "array", "asarray", "matrix", "tensor",
     "float", "double", "longdouble", "int", "uint" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++) {
+    if (g_str_has_prefix (name, names[i]) &&
+        !is_one_of (*skip_any (name + strlen (names[i]), DIGITS), NAME_CHARS))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+/* Returns the "(" of a call such as np.array( or float32(, or NULL. */
+static const gchar *
+find_call (const gchar *p)
+{
   const gchar *paren, *name = p;
 
   if (!g_ascii_isalpha (*p))
@@ -124,12 +139,7 @@ find_call (const gchar *p)
     if (*p == '.')
       name = p + 1;
   }
-  for (gsize i = 0; *paren == '(' && i < G_N_ELEMENTS (names); i++) {
-    if (g_str_has_prefix (name, names[i]) &&
-        skip_any (name + strlen (names[i]), DIGITS) == paren)
-      return paren;
-  }
-  return NULL;
+  return *paren == '(' && gst_ocl_numbers_is_wrapper (name) ? paren : NULL;
 }
 
 /* Moves past ", dtype=float32", ", shape=(3, 3)" or ", np.float32". */
@@ -230,8 +240,8 @@ read_item (Parser *self, GError **error)
 
   if (is_one_of (c, SPACES)) {
     self->p++;
-    /* Inside brackets, a line end is numpy wrapping a long row. */
-    return c != '\n' || self->n_open > 0 || end_row (self, error);
+    return c != '\n' || (self->n_open > 0 && !self->lines_are_rows) ||
+        end_row (self, error);
   }
   if (call)
     self->p = call;
@@ -278,16 +288,38 @@ blank_outer_quotes (gchar *text)
   }
 }
 
-GstOclNumbers *
-gst_ocl_text_parse (gchar *text, GstOclNumbersKind kind, GError **error)
+/* In one pair of brackets, a line end starts a row in MATLAB, but only wraps a
+ * long one in numpy, Python and C. The last two end such a line with a comma.
+ * numpy prints no commas, fills the line and indents the next. */
+static gboolean
+may_have_a_row_on_each_line (const gchar *text)
+{
+  const gchar *opener = strpbrk (text, OPENERS), *line, *end;
+
+  if (!opener || strpbrk (opener + 1, OPENERS))
+    return FALSE;
+  line = skip_any (opener + 1, SPACES);
+  end = strchr (line, '\n');
+  if (!end)
+    return FALSE;
+  for (const gchar *p = strchr (line, ','); p; p = strchr (p + 1, ',')) {
+    if (*skip_any (p + 1, BLANKS) == '\n')
+      return FALSE;
+  }
+  return strchr (line, ',') || end - opener < SHORTEST_WRAPPED_LINE ||
+      end[1] != ' ';
+}
+
+static GstOclNumbers *
+parse (const gchar *text, gboolean lines_are_rows, GError **error)
 {
   g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (gdouble));
-  Parser parser = { .text = text, .p = text, .values = values };
+  Parser parser = {
+    .text = text, .p = text, .lines_are_rows = lines_are_rows, .values = values
+  };
   GstOclNumbers *numbers;
 
-  blank_outer_quotes (text);
-  if (!gst_ocl_text_check_commas (text, kind, error) ||
-      !read_items (&parser, error))
+  if (!read_items (&parser, error))
     return NULL;
 
   numbers = gst_ocl_numbers_new (parser.width, parser.height, parser.frames);
@@ -296,6 +328,20 @@ gst_ocl_text_parse (gchar *text, GstOclNumbersKind kind, GError **error)
   for (guint i = 0; i < values->len; i++)
     numbers->values[i] = g_array_index (values, gdouble, i);
   return numbers;
+}
+
+GstOclNumbers *
+gst_ocl_text_parse (gchar *text, GstOclNumbersKind kind, GError **error)
+{
+  GstOclNumbers *rows = NULL;
+
+  blank_outer_quotes (text);
+  if (!gst_ocl_text_check_commas (text, kind, error))
+    return NULL;
+  /* Lines of different lengths can only be one wrapped row. */
+  if (may_have_a_row_on_each_line (text))
+    rows = parse (text, TRUE, NULL);
+  return rows ? rows : parse (text, FALSE, error);
 }
 
 GstOclNumbers *

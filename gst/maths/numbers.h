@@ -42,6 +42,8 @@ typedef enum {
 GstOclNumbers *gst_ocl_numbers_parse (
     const gchar *text, GstOclNumbersKind kind, GError **error);
 GstOclNumbers *gst_ocl_numbers_load (const gchar *path, GError **error);
+/* Whether name(...) leaves the values in it as they are, as array(...) does. */
+gboolean gst_ocl_numbers_is_wrapper (const gchar *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstOclNumbers, gst_ocl_numbers_unref)
 

@@ -160,8 +160,7 @@ read_taps (const gchar *text, gboolean is_2d, GError **error)
       (is_2d && (g_str_equal (name, "disc") || g_str_equal (name, "motion"))))
     return make_shape (name, arguments ? arguments : "", is_2d, error);
 
-  if (arguments &&
-      (g_str_equal (name, "array") || g_str_equal (name, "tensor")))
+  if (arguments && gst_ocl_numbers_is_wrapper (word))
     return gst_ocl_numbers_parse (text, GST_OCL_NUMBERS_TAPS, error);
   gst_ocl_refuse (error, "\"%.40s%s\" is neither finite numbers nor %s", word,
       arguments ? "(...)" : "",
