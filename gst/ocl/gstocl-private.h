@@ -53,6 +53,7 @@ void gst_ocl_runtime_retire (GstOclRuntime *runtime);
 void gst_ocl_runtime_spread_workers (GstOclRuntime *runtime);
 gboolean gst_ocl_runtime_wait (
     GstOclRuntime *runtime, cl_event event, GError **error);
+void gst_ocl_runtime_settle (GstOclRuntime *runtime);
 
 GstOclKernelCache *gst_ocl_kernel_cache_new (GstOclRuntime *runtime);
 void gst_ocl_kernel_cache_settle (GstOclKernelCache *cache);

@@ -24,6 +24,7 @@ struct _GstOclBatch {
 
   /* Host memory that the device reads until `last` is done. */
   GSList *borrowed, *written;
+  gboolean is_submitted;
 };
 
 static void
@@ -41,8 +42,11 @@ release_buffer (gpointer buffer)
 GstOclBatch *
 gst_ocl_batch_new (GstOclContext *context)
 {
-  GstOclBatch *batch = g_new0 (GstOclBatch, 1);
+  GstOclBatch *batch;
 
+  g_return_val_if_fail (GST_IS_OCL_CONTEXT (context), NULL);
+
+  batch = g_new0 (GstOclBatch, 1);
   batch->context = gst_object_ref (context);
   batch->runtime = context->runtime;
   batch->uses = g_array_new (FALSE, FALSE, sizeof (Use));
@@ -54,6 +58,11 @@ gst_ocl_batch_new (GstOclContext *context)
 void
 gst_ocl_batch_free (GstOclBatch *batch)
 {
+  g_return_if_fail (batch != NULL);
+
+  /* Commands cannot be taken back, so their memory must learn of them. */
+  if (!batch->is_submitted)
+    gst_ocl_batch_submit (batch, NULL);
   if (batch->borrowed || batch->written)
     gst_ocl_batch_wait (batch, NULL);
   g_slist_free_full (batch->borrowed, release_buffer);
@@ -69,6 +78,8 @@ gst_ocl_batch_free (GstOclBatch *batch)
 void
 gst_ocl_batch_fail (GstOclBatch *batch, GError *error)
 {
+  g_return_if_fail (batch != NULL && error != NULL);
+
   if (batch->error)
     g_error_free (error);
   else
@@ -78,6 +89,8 @@ gst_ocl_batch_fail (GstOclBatch *batch, GError *error)
 gboolean
 gst_ocl_batch_can_use (GstOclBatch *batch, GstMemory *memory)
 {
+  g_return_val_if_fail (batch != NULL, FALSE);
+
   return gst_is_ocl_memory (memory) &&
       gst_ocl_memory_get_context (memory)->runtime == batch->runtime;
 }
@@ -86,6 +99,7 @@ cl_mem
 gst_ocl_batch_use (GstOclBatch *batch, GstMemory *memory, GstOclAccess access)
 {
   Use use = { memory, access };
+  cl_mem buffer;
 
   g_return_val_if_fail (gst_ocl_batch_can_use (batch, memory), NULL);
 
@@ -93,10 +107,14 @@ gst_ocl_batch_use (GstOclBatch *batch, GstMemory *memory, GstOclAccess access)
     return NULL;
   if (access == GST_OCL_ACCESS_REPLACE)
     gst_ocl_memory_discard (memory);
-  gst_memory_ref (memory);
-  g_array_append_val (batch->uses, use);
-  return gst_ocl_storage_use_device (
+  buffer = gst_ocl_storage_use_device (
       gst_ocl_memory_get_storage (memory), batch->after, &batch->error);
+  /* What never reached the device must not count as written there. */
+  if (buffer) {
+    gst_memory_ref (memory);
+    g_array_append_val (batch->uses, use);
+  }
+  return buffer;
 }
 
 cl_mem
@@ -104,6 +122,8 @@ gst_ocl_batch_borrow (
     GstOclBatch *batch, gconstpointer data, gsize size, gsize *offset)
 {
   cl_mem buffer;
+
+  g_return_val_if_fail (batch != NULL && data != NULL && offset != NULL, NULL);
 
   *offset = (guintptr) data % BORROW_ALIGNMENT;
   if (batch->error)
@@ -158,6 +178,8 @@ gst_ocl_batch_write (
   cl_event event = NULL;
   cl_int status;
 
+  g_return_if_fail (batch != NULL && data != NULL);
+
   batch->written = g_slist_prepend (batch->written, g_memdup2 (data, size));
   if (!begin_command (batch))
     return;
@@ -171,10 +193,13 @@ void
 gst_ocl_batch_copy (GstOclBatch *batch, const GstOclBlock *to,
     const GstOclBlock *from, gsize row_size, gsize rows)
 {
-  cl_command_queue queue = batch->runtime->compute;
+  cl_command_queue queue;
   cl_event event = NULL;
   cl_int status;
 
+  g_return_if_fail (batch != NULL && to != NULL && from != NULL);
+
+  queue = batch->runtime->compute;
   if (!begin_command (batch))
     return;
   if (to->stride == row_size && from->stride == row_size)
@@ -193,10 +218,13 @@ void
 gst_ocl_batch_launch (GstOclBatch *batch, GstOclKernel *kernel,
     const cl_mem *buffers, gconstpointer params, gsize columns, gsize rows)
 {
-  guint group = batch->error ? 0 : gst_ocl_kernel_wait (kernel, &batch->error);
   cl_event event = NULL;
   cl_int status;
+  guint group;
 
+  g_return_if_fail (batch != NULL);
+
+  group = batch->error ? 0 : gst_ocl_kernel_wait (kernel, &batch->error);
   if (!group || !columns || !rows || !begin_command (batch))
     return;
   status = gst_ocl_kernel_enqueue (kernel, batch->runtime->compute, buffers,
@@ -245,6 +273,9 @@ report_uses (GstOclBatch *batch)
 gboolean
 gst_ocl_batch_submit (GstOclBatch *batch, GError **error)
 {
+  g_return_val_if_fail (batch != NULL, FALSE);
+
+  batch->is_submitted = TRUE;
   if (!batch->last || batch->after->len > 0)
     mark (batch);
   gst_ocl_check (clFlush (batch->runtime->compute), "start a frame",
@@ -264,6 +295,8 @@ gst_ocl_batch_submit (GstOclBatch *batch, GError **error)
 gboolean
 gst_ocl_batch_wait (GstOclBatch *batch, GError **error)
 {
+  g_return_val_if_fail (batch != NULL, FALSE);
+
   if (gst_ocl_runtime_wait (batch->runtime, batch->last, error))
     return TRUE;
   gst_ocl_runtime_retire (batch->runtime);

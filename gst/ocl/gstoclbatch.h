@@ -29,6 +29,9 @@ typedef enum {
 
 /**
  * GstOclBlock:
+ * @buffer: the buffer
+ * @offset: bytes before the first row
+ * @stride: bytes from one row to the next
  *
  * Where rows of bytes lie in a buffer.
  */
@@ -40,6 +43,7 @@ typedef struct {
 
 /**
  * gst_ocl_batch_new:
+ * @context: a #GstOclContext
  *
  * Returns: (transfer full): an empty batch
  */
@@ -47,13 +51,17 @@ GST_OCL_API GstOclBatch *gst_ocl_batch_new (GstOclContext *context);
 
 /**
  * gst_ocl_batch_free:
+ * @batch: a #GstOclBatch
  *
- * Waits only if the device still reads host memory on the batch's behalf.
+ * Submits the batch if nobody has. Waits only if the device still reads host
+ * memory on the batch's behalf.
  */
 GST_OCL_API void gst_ocl_batch_free (GstOclBatch *batch);
 
 /**
  * gst_ocl_batch_can_use:
+ * @batch: a #GstOclBatch
+ * @memory: a #GstMemory
  *
  * Returns: whether @memory lives where this batch's kernels can reach it
  */
@@ -62,6 +70,9 @@ GST_OCL_API gboolean gst_ocl_batch_can_use (
 
 /**
  * gst_ocl_batch_use:
+ * @batch: a #GstOclBatch
+ * @memory: a #GstMemory
+ * @access: what the commands do with it
  *
  * Readies @memory for the commands that follow, with an upload if need be.
  *
@@ -72,7 +83,9 @@ GST_OCL_API cl_mem gst_ocl_batch_use (
 
 /**
  * gst_ocl_batch_borrow:
+ * @batch: a #GstOclBatch
  * @data: host memory, which must stay as it is until the submit returns
+ * @size: its size in bytes
  * @offset: (out): where @data starts in the buffer
  *
  * Lets a CPU device read host memory in place. The submit then waits.
@@ -84,6 +97,10 @@ GST_OCL_API cl_mem gst_ocl_batch_borrow (
 
 /**
  * gst_ocl_batch_write:
+ * @batch: a #GstOclBatch
+ * @buffer: where to write
+ * @data: the bytes
+ * @size: its size in bytes
  *
  * Queues a write of @data, which is copied, to the start of @buffer.
  */
@@ -92,6 +109,11 @@ GST_OCL_API void gst_ocl_batch_write (
 
 /**
  * gst_ocl_batch_copy:
+ * @batch: a #GstOclBatch
+ * @to: where the rows go
+ * @from: where they are
+ * @row_size: bytes in a row
+ * @rows: how many rows
  *
  * Queues a copy of @rows rows of @row_size bytes.
  */
@@ -100,6 +122,8 @@ GST_OCL_API void gst_ocl_batch_copy (GstOclBatch *batch, const GstOclBlock *to,
 
 /**
  * gst_ocl_batch_launch:
+ * @batch: a #GstOclBatch
+ * @kernel: a #GstOclKernel
  * @buffers: as many as the kernel's source says; any may be %NULL
  * @params: the kernel's struct
  * @columns: work-items along a row, which are rounded up to whole groups
@@ -112,6 +136,7 @@ GST_OCL_API void gst_ocl_batch_launch (GstOclBatch *batch, GstOclKernel *kernel,
 
 /**
  * gst_ocl_batch_fail:
+ * @batch: a #GstOclBatch
  * @error: (transfer full): a failure of the caller's own
  *
  * Makes the submit fail, unless something else already has.
@@ -120,6 +145,7 @@ GST_OCL_API void gst_ocl_batch_fail (GstOclBatch *batch, GError *error);
 
 /**
  * gst_ocl_batch_submit:
+ * @batch: a #GstOclBatch
  * @error: set to the first failure
  *
  * Starts the work, and the download of its results if the host has been
@@ -131,6 +157,7 @@ GST_OCL_API gboolean gst_ocl_batch_submit (GstOclBatch *batch, GError **error);
 
 /**
  * gst_ocl_batch_wait:
+ * @batch: a #GstOclBatch
  * @error: set if the device failed
  *
  * Returns: whether the submitted work ran

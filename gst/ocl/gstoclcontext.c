@@ -102,9 +102,12 @@ gst_ocl_context_get_stats (GstOclContext *context)
 {
   static const gchar *const names[GST_OCL_N_COUNTS] = { "uploads", "downloads",
     "builds", "allocations" };
-  GstStructure *stats = gst_structure_new_empty ("application/x-ocl-stats");
   guint64 counts[GST_OCL_N_COUNTS] = { 0 };
+  GstStructure *stats;
 
+  g_return_val_if_fail (!context || GST_IS_OCL_CONTEXT (context), NULL);
+
+  stats = gst_structure_new_empty ("application/x-ocl-stats");
   if (context) {
     GST_OBJECT_LOCK (context);
     memcpy (counts, context->counts, sizeof counts);
@@ -130,6 +133,7 @@ gst_ocl_context_allocate (GstOclContext *context, cl_mem_flags flags,
         size, device->name, device->max_allocation);
     return NULL;
   }
+  GST_LOG_OBJECT (context, "allocating %" G_GSIZE_FORMAT " bytes", size);
   buffer = clCreateBuffer (
       context->runtime->context, flags, MAX (size, 1), host, &status);
   return gst_ocl_check (status, "allocate a buffer", error) ? buffer : NULL;
@@ -173,6 +177,5 @@ gst_ocl_context_settle (GstOclContext *context)
 {
   g_return_if_fail (GST_IS_OCL_CONTEXT (context));
 
-  gst_ocl_kernel_cache_settle (context->runtime->kernels);
-  clFinish (context->runtime->download);
+  gst_ocl_runtime_settle (context->runtime);
 }

@@ -40,6 +40,7 @@ GST_OCL_API GstOclContext *gst_ocl_context_new_wrapped (
 
 /**
  * gst_ocl_context_get_device:
+ * @context: a #GstOclContext
  *
  * Returns: (transfer none): the device in use
  */
@@ -48,6 +49,7 @@ GST_OCL_API const GstOclDevice *gst_ocl_context_get_device (
 
 /**
  * gst_ocl_context_get_handle:
+ * @context: a #GstOclContext
  *
  * Returns: (transfer none): the OpenCL context
  */
@@ -55,6 +57,7 @@ GST_OCL_API cl_context gst_ocl_context_get_handle (GstOclContext *context);
 
 /**
  * gst_ocl_context_get_queue:
+ * @context: a #GstOclContext
  *
  * Returns: (transfer none): the in-order queue that runs all kernels, and on
  *     which memory mapped with %GST_MAP_OCL is ready
@@ -71,6 +74,7 @@ GST_OCL_API GstStructure *gst_ocl_context_get_stats (GstOclContext *context);
 
 /**
  * gst_ocl_context_create_buffer:
+ * @context: a #GstOclContext
  * @size: in bytes
  * @error: set on failure
  *
@@ -83,6 +87,7 @@ GST_OCL_API cl_mem gst_ocl_context_create_buffer (
 
 /**
  * gst_ocl_context_take_error:
+ * @context: a #GstOclContext
  *
  * Takes a failure that had no caller to tell, such as that of a download
  * from a pool that nobody watches.
@@ -93,8 +98,10 @@ GST_OCL_API GError *gst_ocl_context_take_error (GstOclContext *context);
 
 /**
  * gst_ocl_context_settle:
+ * @context: a #GstOclContext
  *
- * Waits for background builds and transfers, after which the process may exit.
+ * Waits for background builds, and for the commands queued so far, after which
+ * the process may exit.
  */
 GST_OCL_API void gst_ocl_context_settle (GstOclContext *context);
 

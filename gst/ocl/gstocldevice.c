@@ -12,6 +12,15 @@
   (clGetDeviceInfo ((device)->id, what, sizeof (value), &(value), NULL) == \
       CL_SUCCESS)
 
+/* Simulators claim every type, and are treated as GPUs. */
+static const gchar *
+kind_of (cl_device_type type)
+{
+  if (type & CL_DEVICE_TYPE_GPU)
+    return "gpu";
+  return type & CL_DEVICE_TYPE_CPU ? "cpu" : "accelerator";
+}
+
 GstOclDevice *
 gst_ocl_device_new (cl_device_id id)
 {
@@ -42,8 +51,8 @@ gst_ocl_device_new (cl_device_id id)
 
   device->name = g_utf8_make_valid (g_strstrip (name), -1);
   device->platform_name = g_utf8_make_valid (platform_name, -1);
-  device->is_cpu = (device->type & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU)) ==
-      CL_DEVICE_TYPE_CPU;
+  device->kind = kind_of (device->type);
+  device->is_cpu = g_str_equal (device->kind, "cpu");
   device->shares_host_memory = unified || device->is_cpu;
   device->max_group_size = MIN (device->max_group_size, item_sizes[0]);
   return g_steal_pointer (&device);
@@ -127,10 +136,9 @@ gst_ocl_device_matches (
 
   if (gst_ocl_selector_is_auto (selector))
     return TRUE;
-  if (!g_ascii_strcasecmp (selector, "cpu"))
-    return device->is_cpu;
-  if (!g_ascii_strcasecmp (selector, "gpu"))
-    return (device->type & CL_DEVICE_TYPE_GPU) != 0;
+  if (!g_ascii_strcasecmp (selector, "cpu") ||
+      !g_ascii_strcasecmp (selector, "gpu"))
+    return !g_ascii_strcasecmp (selector, device->kind);
   /* Larger numbers are model names, such as 4090. */
   if (g_ascii_string_to_unsigned (selector, 10, 0, 99, &index, NULL))
     return index < devices->len &&
@@ -145,13 +153,13 @@ gst_ocl_device_matches (
 static guint64
 rank (const GstOclDevice *device)
 {
-  guint64 kind = 0;
+  guint64 tier = 0;
 
   if (device->type & CL_DEVICE_TYPE_GPU)
-    kind = device->shares_host_memory ? 2 : 3;
+    tier = device->shares_host_memory ? 2 : 3;
   else if (device->is_cpu)
-    kind = 1;
-  return kind << 32 | device->compute_units;
+    tier = 1;
+  return tier << 32 | device->compute_units;
 }
 
 cl_device_id
@@ -167,8 +175,8 @@ gst_ocl_device_choose (const gchar *selector, GError **error)
   for (guint i = 0; i < devices->len; i++) {
     const GstOclDevice *device = devices->pdata[i];
 
-    g_string_append_printf (found, "\n  %u: %s (%s)", i, device->name,
-        device->is_cpu ? "cpu" : "gpu");
+    g_string_append_printf (
+        found, "\n  %u: %s (%s)", i, device->name, device->kind);
     if (gst_ocl_device_matches (device, devices, selector) &&
         (!best || rank (device) > rank (best)))
       best = device;

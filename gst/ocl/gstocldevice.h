@@ -18,6 +18,7 @@ G_BEGIN_DECLS
  * @max_group_size: the most work-items in a group
  * @local_memory: bytes of local memory for a group
  * @max_allocation: bytes in the largest buffer
+ * @kind: "gpu" or "cpu", as the `device` property has them, or "accelerator"
  *
  * What is known of a device before it is opened.
  */
@@ -32,11 +33,12 @@ typedef struct {
   gsize max_group_size;
   guint64 local_memory;
   guint64 max_allocation;
+  const gchar *kind;
 
   /*< private >*/
   cl_device_type type;
   cl_platform_id platform;
-  gpointer _gst_reserved[GST_PADDING];
+  gpointer _gst_reserved[GST_PADDING - 1];
 } GstOclDevice;
 
 /**

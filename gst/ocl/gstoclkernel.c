@@ -63,11 +63,16 @@ GstOclKernel *
 gst_ocl_context_get_kernel (GstOclContext *context,
     const GstOclKernelSource *source, const gchar *options, guint group_size)
 {
-  GstOclKernelCache *cache = context->runtime->kernels;
-  g_autofree gchar *key =
-      g_strdup_printf ("%p %u %s", (gpointer) source, group_size, options);
+  g_autofree gchar *key = NULL;
+  GstOclKernelCache *cache;
   GstOclKernel *kernel;
 
+  g_return_val_if_fail (GST_IS_OCL_CONTEXT (context), NULL);
+  g_return_val_if_fail (source != NULL && group_size > 0, NULL);
+
+  cache = context->runtime->kernels;
+  options = options ? options : "";
+  key = g_strdup_printf ("%p %u %s", (gpointer) source, group_size, options);
   g_mutex_lock (&cache->lock);
   kernel = g_hash_table_lookup (cache->variants, key);
   if (!kernel) {
@@ -92,31 +97,42 @@ gst_ocl_context_get_kernel (GstOclContext *context,
 gboolean
 gst_ocl_kernel_is_ready (GstOclKernel *kernel)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&kernel->cache->lock);
+  gboolean is_ready;
 
+  g_return_val_if_fail (kernel != NULL, FALSE);
+
+  g_mutex_lock (&kernel->cache->lock);
   ask_for (kernel);
-  return kernel->state == KERNEL_DONE;
+  is_ready = kernel->state == KERNEL_DONE;
+  g_mutex_unlock (&kernel->cache->lock);
+  return is_ready;
 }
 
 guint
 gst_ocl_kernel_wait (GstOclKernel *kernel, GError **error)
 {
-  GstOclKernelCache *cache = kernel->cache;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&cache->lock);
+  GstOclKernelCache *cache;
+  guint group_size = 0;
 
+  g_return_val_if_fail (kernel != NULL, 0);
+
+  cache = kernel->cache;
+  g_mutex_lock (&cache->lock);
   while (kernel->state != KERNEL_DONE) {
     if (kernel->state == KERNEL_BUILDING)
       g_cond_wait (&cache->built, &cache->lock);
     build_unless_begun (kernel);
   }
-  if (!kernel->error)
-    return kernel->group_size;
-
-  /* The cause may pass, so the next caller tries again. */
-  g_propagate_error (error, g_steal_pointer (&kernel->error));
-  g_clear_pointer (&kernel->handle, clReleaseKernel);
-  kernel->state = KERNEL_QUEUED;
-  return 0;
+  if (kernel->error) {
+    /* The cause may pass, so the next caller tries again. */
+    g_propagate_error (error, g_steal_pointer (&kernel->error));
+    g_clear_pointer (&kernel->handle, clReleaseKernel);
+    kernel->state = KERNEL_UNASKED;
+  } else {
+    group_size = kernel->group_size;
+  }
+  g_mutex_unlock (&cache->lock);
+  return group_size;
 }
 
 static void

@@ -32,7 +32,9 @@ typedef struct _GstOclKernel GstOclKernel;
 
 /**
  * gst_ocl_context_get_kernel:
- * @options: build options, which tell variants apart
+ * @context: a #GstOclContext
+ * @source: the kernel's text
+ * @options: (nullable): build options, which tell variants apart
  * @group_size: how many work-items a group should have
  *
  * Finds a variant, or starts building it in the background.
@@ -44,6 +46,7 @@ GST_OCL_API GstOclKernel *gst_ocl_context_get_kernel (GstOclContext *context,
 
 /**
  * gst_ocl_kernel_is_ready:
+ * @kernel: a #GstOclKernel
  *
  * Returns: whether gst_ocl_kernel_wait() would return at once
  */
@@ -51,6 +54,7 @@ GST_OCL_API gboolean gst_ocl_kernel_is_ready (GstOclKernel *kernel);
 
 /**
  * gst_ocl_kernel_wait:
+ * @kernel: a #GstOclKernel
  * @error: set to the compiler's words on failure
  *
  * Returns: the size of its groups, which the device may have cut, or 0 if the

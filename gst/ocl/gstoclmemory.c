@@ -168,13 +168,15 @@ gst_ocl_memory_share (GstMemory *memory, gssize offset, gssize size)
   return &part->memory;
 }
 
-/* A copy is made to be written by the host, so it is made there. */
+/* A copy is made to be written by the host, so it is made there. Only a whole
+ * frame is worth pinning. */
 static GstMemory *
 gst_ocl_memory_copy (GstMemory *memory, gssize offset, gssize size)
 {
   gsize bytes = part_size (memory, offset, size);
+  GstAllocationParams params = { .align = memory->align };
   g_autoptr (GstMemory) copy = gst_allocator_alloc (
-      bytes == memory->size ? memory->allocator : NULL, bytes, NULL);
+      bytes == memory->size ? memory->allocator : NULL, bytes, &params);
   const guint8 *data = map_host (memory, FALSE);
   GstMapInfo map;
 

@@ -25,6 +25,7 @@ G_BEGIN_DECLS
 
 /**
  * gst_is_ocl_memory:
+ * @memory: a #GstMemory
  *
  * Returns: whether @memory is of %GST_OCL_MEMORY_TYPE_NAME
  */
@@ -32,6 +33,7 @@ GST_OCL_API gboolean gst_is_ocl_memory (GstMemory *memory);
 
 /**
  * gst_ocl_memory_get_context:
+ * @memory: a #GstMemory
  *
  * Returns: (transfer none): the context that @memory lives in, and keeps alive
  */
@@ -39,6 +41,7 @@ GST_OCL_API GstOclContext *gst_ocl_memory_get_context (GstMemory *memory);
 
 /**
  * gst_ocl_memory_new_wrapped:
+ * @context: a #GstOclContext
  * @buffer: a buffer of @context's handle, which is retained. Commands that
  *     fill it must be finished, or be on gst_ocl_context_get_queue().
  * @size: its size in bytes

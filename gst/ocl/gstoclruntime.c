@@ -12,6 +12,7 @@
 /* Each look takes the driver's lock from threads that are queueing work. */
 #define SPIN_POLL_MICROSECONDS 5
 
+/* Held while a runtime opens or closes, so a device is never open twice. */
 static GMutex registry_lock;
 static GSList *registry;
 
@@ -105,6 +106,7 @@ gst_ocl_runtime_retire (GstOclRuntime *runtime)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&registry_lock);
 
+  GST_DEBUG ("%s failed, and will be opened afresh", runtime->device->name);
   registry = g_slist_remove (registry, runtime);
 }
 
@@ -160,6 +162,22 @@ gst_ocl_runtime_wait (GstOclRuntime *runtime, cl_event event, GError **error)
   return gst_ocl_check (runtime->device->is_cpu ? clWaitForEvents (1, &event)
                                                 : poll_event (event),
       "finish a frame", error);
+}
+
+void
+gst_ocl_runtime_settle (GstOclRuntime *runtime)
+{
+  cl_event last = NULL;
+
+  gst_ocl_kernel_cache_settle (runtime->kernels);
+  /* clFinish() may wait for an empty queue, which other streams keep full. */
+  if (clEnqueueBarrierWithWaitList (runtime->compute, 0, NULL, &last) !=
+          CL_SUCCESS ||
+      clFlush (runtime->compute) != CL_SUCCESS)
+    clFinish (runtime->compute);
+  gst_ocl_runtime_wait (runtime, last, NULL);
+  g_clear_pointer (&last, clReleaseEvent);
+  clFinish (runtime->download);
 }
 
 static void

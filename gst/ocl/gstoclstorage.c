@@ -184,6 +184,8 @@ transfer (GstOclStorage *storage, gboolean upload, GError **error)
   if (storage->is_shared && runtime->device->is_cpu)
     return TRUE;
 
+  GST_LOG_OBJECT (storage->context, "%s of %" G_GSIZE_FORMAT " bytes", action,
+      storage->size);
   after = gst_ocl_event_list_new ();
   append_event (after, storage->computed);
   append_event (after, storage->transferred);

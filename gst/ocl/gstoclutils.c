@@ -39,6 +39,8 @@ gst_ocl_handle_context_query (GstQuery *query, GstOclContext *context)
   g_autoptr (GstContext) carrier = NULL;
   const gchar *type;
 
+  g_return_val_if_fail (GST_IS_QUERY (query), FALSE);
+
   if (!context || GST_QUERY_TYPE (query) != GST_QUERY_CONTEXT ||
       !gst_query_parse_context_type (query, &type) ||
       !g_str_equal (type, GST_OCL_CONTEXT_TYPE))
@@ -114,9 +116,12 @@ GstOclContext *
 gst_ocl_element_find_context (
     GstElement *element, const gchar *device, GError **error)
 {
-  g_autoptr (GstOclContext) shared = ask_around (element);
+  g_autoptr (GstOclContext) shared = NULL;
   GstOclContext *context;
 
+  g_return_val_if_fail (GST_IS_ELEMENT (element), NULL);
+
+  shared = ask_around (element);
   if (shared && is_on_device (shared, device))
     return g_steal_pointer (&shared);
 

@@ -15,6 +15,7 @@ G_BEGIN_DECLS
 
 /**
  * gst_context_new_ocl_context:
+ * @context: a #GstOclContext
  *
  * Returns: (transfer full): a lasting #GstContext for gst_element_set_context()
  */
@@ -30,6 +31,7 @@ GST_OCL_API GstOclContext *gst_context_get_ocl_context (GstContext *carrier);
 
 /**
  * gst_ocl_element_find_context:
+ * @element: the element that needs a context
  * @device: (nullable): as the elements' `device` property
  * @error: set on failure
  *
@@ -43,6 +45,7 @@ GST_OCL_API GstOclContext *gst_ocl_element_find_context (
 
 /**
  * gst_ocl_handle_context_query:
+ * @query: a query of any type
  * @context: (nullable): the element's context
  *
  * Returns: whether @query asked for it, and has been answered

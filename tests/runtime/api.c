@@ -55,6 +55,7 @@ GST_START_TEST (test_device_by_index_name_and_kind)
   }
   assert_chooses ("SECOND c", SHIM_SECOND_DEVICE);
   assert_chooses ("gpu", chosen->name);
+  fail_unless_equals_string (chosen->kind, "gpu");
   fail_if (chosen->is_cpu || chosen->shares_host_memory);
 }
 GST_END_TEST;
@@ -250,6 +251,115 @@ GST_START_TEST (test_samples_outlive_their_pipeline_and_enter_another)
 }
 GST_END_TEST;
 
+#define BYTES 4096
+
+static GstMemory *
+memory_filled_with (GstOclContext *context, guint8 code)
+{
+  g_autoptr (GstBufferPool) pool = gst_ocl_buffer_pool_new (context);
+  g_autoptr (GstCaps) caps =
+      gst_caps_from_string ("video/x-raw,format=GRAY8,width=64,height=64");
+  g_autoptr (GstBuffer) buffer = NULL;
+  GstStructure *config = gst_buffer_pool_get_config (pool);
+
+  gst_buffer_pool_config_set_params (config, caps, BYTES, 0, 0);
+  gst_buffer_pool_config_set_allocator (
+      config, NULL, &(GstAllocationParams){ .align = 255 });
+  fail_unless (gst_buffer_pool_set_config (pool, config));
+  gst_buffer_pool_set_active (pool, TRUE);
+  gst_buffer_pool_acquire_buffer (pool, &buffer, NULL);
+  gst_buffer_pool_set_active (pool, FALSE);
+  gst_buffer_memset (buffer, 0, code, BYTES);
+  return gst_buffer_get_memory (buffer, 0);
+}
+
+static void
+assert_starts_with (GstMemory *memory, guint8 byte0, guint8 byte1)
+{
+  GstMapInfo map;
+
+  fail_unless (gst_memory_map (memory, &map, GST_MAP_READ));
+  fail_unless_equals_int (map.data[0], byte0);
+  fail_unless_equals_int (map.data[1], byte1);
+  gst_memory_unmap (memory, &map);
+}
+
+GST_START_TEST (test_freeing_a_batch_submits_it)
+{
+  g_autoptr (GstMemory) memory = memory_filled_with (test_context_get (), 5);
+  GstOclBatch *batch = gst_ocl_batch_new (test_context_get ());
+
+  gst_ocl_batch_write (
+      batch, gst_ocl_batch_use (batch, memory, GST_OCL_ACCESS_MODIFY), "\7", 1);
+  gst_ocl_batch_free (batch);
+  assert_starts_with (memory, 7, 5);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_copies_keep_their_alignment)
+{
+  g_autoptr (GstMemory) memory = memory_filled_with (test_context_get (), 5);
+  g_autoptr (GstMemory) copy = gst_memory_copy (memory, 0, __i__ ? 100 : -1);
+
+  fail_unless_equals_int (copy->align & 255, 255);
+  assert_starts_with (copy, 5, 5);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_settling_waits_for_the_queue)
+{
+  const gsize size = 16 << 20;
+  GstOclContext *context = test_context_get ();
+  cl_mem buffer = gst_ocl_context_create_buffer (context, size, NULL);
+  cl_int status = CL_QUEUED;
+  cl_event event;
+
+  fail_if (clEnqueueFillBuffer (gst_ocl_context_get_queue (context), buffer,
+      "\7", 1, 0, size, 0, NULL, &event));
+  gst_ocl_context_settle (context);
+  clGetEventInfo (
+      event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+  clReleaseEvent (event);
+  clReleaseMemObject (buffer);
+  fail_unless_equals_int (status, CL_COMPLETE);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_failed_build_is_tried_again)
+{
+  static const gchar *const text[] = { "kernel void idle (int job) {}", NULL };
+  static const GstOclKernelSource source = { "idle", text, 0, sizeof (cl_int) };
+  g_autoptr (GstOclContext) context =
+      gst_ocl_context_new (g_getenv ("GST_OCL_DEVICE"), NULL);
+  g_autoptr (GError) error = NULL;
+  GstOclKernel *kernel;
+
+  gst_ocl_context_settle (context);
+  shim_configure ("fail=clBuildProgram:1");
+  kernel = gst_ocl_context_get_kernel (context, &source, NULL, 1);
+  fail_if (gst_ocl_kernel_wait (kernel, &error));
+  fail_unless (error != NULL);
+  shim_configure ("");
+  while (!gst_ocl_kernel_is_ready (kernel))
+    g_usleep (1000);
+  fail_unless_equals_int (gst_ocl_kernel_wait (kernel, NULL), 1);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_a_failed_upload_leaves_the_hosts_picture)
+{
+  g_autoptr (GstOclContext) context = gst_ocl_context_new ("second", NULL);
+  g_autoptr (GstMemory) memory = memory_filled_with (context, 5);
+  g_autoptr (GstOclBatch) batch = gst_ocl_batch_new (context);
+
+  shim_configure ("devices=2,fail=clEnqueueWriteBuffer:1");
+  fail_if (gst_ocl_batch_use (batch, memory, GST_OCL_ACCESS_MODIFY));
+  fail_if (gst_ocl_batch_submit (batch, NULL));
+  add_second_device ();
+  assert_starts_with (memory, 5, 5);
+}
+GST_END_TEST;
+
 static Suite *
 api_suite (void)
 {
@@ -262,6 +372,12 @@ api_suite (void)
   tcase_add_test (tc, test_frames_stay_in_a_wrapped_context);
   tcase_add_test (tc, test_writes_on_the_device_reach_the_host);
 
+  tc = test_case_new (suite, "batches");
+  tcase_add_test (tc, test_freeing_a_batch_submits_it);
+  tcase_add_loop_test (tc, test_copies_keep_their_alignment, 0, 2);
+  tcase_add_test (tc, test_settling_waits_for_the_queue);
+  tcase_add_test (tc, test_a_failed_build_is_tried_again);
+
   tc = test_case_new (suite, "devices");
   tcase_add_unchecked_fixture (tc, add_second_device, NULL);
   tcase_add_test (tc, test_device_by_index_name_and_kind);
@@ -270,6 +386,7 @@ api_suite (void)
   tcase_add_test (tc, test_two_devices_in_one_pipeline);
   tcase_add_loop_test (
       tc, test_samples_outlive_their_pipeline_and_enter_another, 0, 2);
+  tcase_add_test (tc, test_a_failed_upload_leaves_the_hosts_picture);
   test_case_add_leak_check (tc);
   return suite;
 }
