@@ -23,7 +23,8 @@
   "both. ! queue ! oclsepconv sigma=1 ! oclconvolve kernel=emboss " \
   "! oclwarp name=warp angle=7 fit=contain background=0xff336699 " \
   "! " HALF " ! pair.sink_1 " \
-  "compositor name=pair background=black sink_1::xpos=640 ! videoconvert"
+  "compositor name=pair background=black sink_1::xpos=640 " \
+  "start-time-selection=first ! videoconvert"
 
 typedef struct {
   guint frames, limit;
@@ -82,7 +83,7 @@ describe_source (const gchar *input)
   if (g_str_equal (input, "camera"))
     return g_strdup ("v4l2src ! decodebin ! videoconvert");
 
-  /* Without (ANY), decodebin rules out most video decoders. */
+  /* Without (ANY), decodebin rules out libav's video decoders. */
   uri = gst_filename_to_uri (input, NULL);
   return g_strdup_printf ("uridecodebin uri=\"%s\" caps=video/x-raw(ANY) "
                           "expose-all-streams=false ! videoconvert "

@@ -98,10 +98,9 @@ GST_START_TEST (test_many_cameras)
 }
 GST_END_TEST;
 
-/* Has sound to ignore, and more frames than the demo takes. */
+/* More frames than the demo takes. */
 #define FILM \
-  "audiotestsrc num-buffers=200 ! mux. videotestsrc num-buffers=130 " \
-  "! video/x-raw,width=320,height=160 ! "
+  "videotestsrc num-buffers=130 ! video/x-raw,width=320,height=160 ! "
 
 /* The argument, a pipeline that writes it, and the height of demo.png. */
 static const struct {
@@ -109,8 +108,14 @@ static const struct {
 } demos[] = {
   { "", NULL, "360" },
   { "coffee.jpg", NULL, "[426,428]" },
-  { "'a film.avi'", FILM "jpegenc ! avimux name=mux", "320" },
-  { "film.mkv", FILM "avenc_mpeg4 ! matroskamux name=mux", "320" },
+  { "'with sound.avi'",
+      "audiotestsrc num-buffers=200 ! mux. " FILM "jpegenc ! avimux name=mux",
+      "320" },
+  { "libav.avi", FILM "avenc_mpeg4 ! avimux", "320" },
+  { "late.mkv",
+      "videotestsrc num-buffers=130 timestamp-offset=1000000000000000 ! vp8enc "
+      "deadline=1 ! matroskamux",
+      "480" },
 };
 
 GST_START_TEST (test_demo)
