@@ -50,14 +50,21 @@ enum {
 };
 
 enum {
+  /* Any taps, to any output. */
   PASS_SUM,
+  /* Taps along a line, to floats. */
+  PASS_LINE,
+  /* The same down the plane, where the other passes run across it. */
+  PASS_COLUMN,
   PASS_SLIDE,
   PASS_EXPAND,
   PASS_PASTE
 };
 
-/* How many outputs a running sum makes before it starts afresh. */
-#define SLIDE_BLOCK 32
+/* A running sum starts from the sums of blocks of so many values. */
+#define SUM_BLOCK 32
+/* The most passes in one launch across the rows. */
+#define MAX_ROW_PASSES 4
 /* The integers that describe a rectangle to PASS_PASTE. */
 #define PASTE_INTS 6
 /* The rows that a work-item pastes. */
@@ -73,9 +80,8 @@ typedef struct {
 } JobView;
 
 typedef struct {
-  /* `centre` is the unfiltered picture. `extra` holds block sums to a slide,
-   * and `first` the first of a magnitude's two results. */
-  JobView src, dst, centre, extra, first;
+  /* `centre` is the unfiltered picture. */
+  JobView src, dst, centre;
 
   /* The part of dst to write, in samples and rows. */
   int left, top, right, bottom;
@@ -95,19 +101,44 @@ typedef struct {
   int response;
   /* A bit for each lane that passes unfiltered, repeated to fill the word. */
   unsigned int kept;
+} FilterJob;
 
-  /* For general passes only. */
-  int pass;
-  /* Steps along a row that one work-item takes. */
-  int span;
+/* A pass along the lines of a plane, which run down it or across. */
+typedef struct {
+  int kind;
+  /* `blocks` holds a slide's block sums. */
+  JobView src, dst, blocks;
+  /* The part of dst to write. */
+  int left, top, right, bottom;
+  /* From an output to its first tap, and how many taps there are. */
+  int first, count;
+  int border;
   /* Inputs to an output when summing, outputs to an input when expanding. */
   int factor;
   float phase;
+  /* How many outputs a slide makes before it starts afresh; else 1. */
+  int length;
+  /* A slide's tap, and its first two and last two. */
+  float plateau, ends[4];
+} LinePass;
+
+typedef struct {
+  FilterJob filter;
+  LinePass pass;
+  /* Steps along a row that one work-item takes. */
+  int span;
   /* From a tap to the part of it that float lost; 0 for plain sums. */
   int remainders;
-  /* A slide's tap, and what its first two and last two differ by. */
-  float plateau, ends[4];
-} FilterJob;
+  /* The first of a magnitude's two results. */
+  JobView first;
+} PassJob;
+
+typedef struct {
+  LinePass passes[MAX_ROW_PASSES];
+  /* For each: where its taps start, and whether an earlier one made its src. */
+  int taps[MAX_ROW_PASSES], reads_scratch[MAX_ROW_PASSES];
+  int count;
+} RowsJob;
 
 typedef struct {
   JobView src, dst, alpha;

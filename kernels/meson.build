@@ -1,13 +1,17 @@
 # Each file becomes a string in gstoclsources.h, named after it.
 kernel_files = [
+  'across.cl',
   'dense.cl',
+  'down.cl',
   'finish.cl',
   'jobs.h',
   'layer.cl',
+  'line.cl',
   'mapping.cl',
   'passes.cl',
   'pattern.cl',
   'plane.cl',
+  'rows.cl',
   'sampling.cl',
   'separable.cl',
   'tile.cl',

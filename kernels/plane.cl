@@ -69,12 +69,6 @@ read_tap (__global const float *taps, int index)
 #endif
 }
 
-INLINE int
-row_samples (JobView view)
-{
-  return DIV_UP (view.width * STEP, PERIOD) * PERIOD;
-}
-
 INLINE bool
 columns_inside (JobView view, int x)
 {
@@ -248,6 +242,17 @@ load_column (rawv *rows, rawv *spare, int count, const FilterJob *job,
     rows[r] = spare[r];
 }
 
+INLINE rawv
+load_from_row (
+    const FilterJob *job, __global const uchar *row, JobView view, int x)
+{
+  if (columns_inside (view, x))
+    return load_raw (
+        row + x * SAMPLE_SIZE, alignment_of (row + x * SAMPLE_SIZE));
+  return as_rawv (gather_samples (row, border_columns (view, x, job->border),
+      as_samplev (raw_black (job))));
+}
+
 /* Reads one vector from anywhere. */
 INLINE rawv
 load_vector (
@@ -255,13 +260,9 @@ load_vector (
 {
   __global const uchar *row = border_row (src, view, y, job->border);
 
-  if (is_black_row (view, y, job->border))
-    return raw_black (job);
-  if (columns_inside (view, x))
-    return load_raw (
-        row + x * SAMPLE_SIZE, alignment_of (row + x * SAMPLE_SIZE));
-  return as_rawv (gather_samples (row, border_columns (view, x, job->border),
-      as_samplev (raw_black (job))));
+  return is_black_row (view, y, job->border)
+      ? raw_black (job)
+      : load_from_row (job, row, view, x);
 }
 
 INLINE void

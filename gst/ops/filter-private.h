@@ -45,8 +45,8 @@ void gst_ocl_plane_filter_append (const GstOclPlaneFilter *self, GArray *table,
 enum {
   GST_OCL_SCRATCH_PING,
   GST_OCL_SCRATCH_PONG,
-  GST_OCL_SCRATCH_COARSE_PING,
-  GST_OCL_SCRATCH_COARSE_PONG,
+  GST_OCL_SCRATCH_COARSE,
+  GST_OCL_SCRATCH_ROWS,
   GST_OCL_SCRATCH_FIRST_RESULT,
   GST_OCL_SCRATCH_FRAME,
   GST_OCL_N_SCRATCH
@@ -59,6 +59,9 @@ typedef struct {
   const GstOclPlaneFilter *filter;
   GstOclTables *tables;
   GstOclScratch *scratch;
+  /* The general kernels found so far: down the plane, then across each layer.
+   */
+  GstOclKernel **passes;
   FilterJob job;
   cl_mem src, dst, centre;
 } GstOclPlaneRun;
@@ -69,6 +72,9 @@ gst_ocl_filter_vector_lanes (const GstOclWork *work)
   return work->device->is_cpu ? 16 : 4;
 }
 
+/* The run's job, with the taps of `span`. */
+FilterJob gst_ocl_plane_run_job (
+    const GstOclPlaneRun *run, const GstOclSpan span[3]);
 GString *gst_ocl_plane_options (const GstOclPlaneRun *run, gint alignment);
 
 /* Doubles as the kernels' floats. With `remainders`, what each lost follows. */
@@ -97,11 +103,11 @@ void gst_ocl_schedule_run (
     const GstOclSchedule *schedule, const GstOclPlaneRun *run);
 
 /* Whether a chain of general passes beats going through every tap. */
-gboolean gst_ocl_passes_are_cheaper (const GstOclPlaneFilter *filter);
-/* With `layer`, the kernel for passes along its rows. */
+gboolean gst_ocl_passes_are_cheaper (const GstOclPlaneRun *run);
+/* The kernel for passes down the plane, or else `across` a layer of it. */
 GstOclKernel *gst_ocl_passes_kernel (
-    const GstOclPlaneRun *run, const GstOclLayer *layer);
-void gst_ocl_passes_run (const GstOclPlaneRun *given);
+    const GstOclPlaneRun *run, const GstOclLayer *across);
+void gst_ocl_passes_run (const GstOclPlaneRun *run);
 
 /* Rectangles in the luma pixels of a frame, as one of its fields sees them. */
 typedef struct {

@@ -11,6 +11,7 @@ typedef struct {
 struct _GstOclFilterOp {
   GstOclFilter *filter;
   Prepared prepared[GST_VIDEO_MAX_PLANES][2]; /* progressive, interlaced */
+  GstOclKernel *passes[GST_VIDEO_MAX_PLANES][3];
   GstOclTables tables;
   GstOclScratch scratch[GST_OCL_N_SCRATCH];
 };
@@ -72,7 +73,7 @@ bind_part (Part *part, GstOclFilterOp *op, GstOclWork *work,
     gst_ocl_plane_filter_init (
         &prepared->filter, task->filter, layout, part->plane, part->fields);
   *run = (GstOclPlaneRun){ work, layout, &prepared->filter, &op->tables,
-    op->scratch, prepared->filter.job, NULL,
+    op->scratch, op->passes[part->plane], prepared->filter.job, NULL,
     task->out.planes[part->plane].buffer, task->in.planes[part->plane].buffer };
 
   frames = gst_ocl_plane_filter_span (run->filter, GST_OCL_T).count;
@@ -198,7 +199,7 @@ build_passes (GstOclWork *work, const Part *parts, gint count)
 
   for (gint i = 0; i < count; i++)
     if (gst_ocl_work_wants_standby (work) ||
-        gst_ocl_passes_are_cheaper (parts[i].run.filter))
+        gst_ocl_passes_are_cheaper (&parts[i].run))
       request_passes (&parts[i], kernels);
   for (guint i = 0; i < kernels->len && work->batch; i++)
     gst_ocl_work_can_run (work, kernels->pdata[i], 1);

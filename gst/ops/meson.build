@@ -1,5 +1,6 @@
 ops = static_library(
   'oclops',
+  'chain.c',
   'filterop.c',
   'frame.c',
   'history.c',
@@ -11,6 +12,7 @@ ops = static_library(
   'regions.c',
   'schedule.c',
   'scratch.c',
+  'shortcuts.c',
   'warpjob.c',
   'warpop.c',
   dependencies: [maths_dep, gstocl_dep],

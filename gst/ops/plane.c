@@ -201,6 +201,19 @@ gst_ocl_plane_filter_append (const GstOclPlaneFilter *self, GArray *table,
   }
 }
 
+FilterJob
+gst_ocl_plane_run_job (const GstOclPlaneRun *run, const GstOclSpan span[3])
+{
+  FilterJob job = run->job;
+
+  job.tap_x = span[GST_OCL_X].first * run->filter->plane->layers[0].step;
+  job.tap_y = span[GST_OCL_Y].first;
+  job.taps_x = span[GST_OCL_X].count;
+  job.taps_y = span[GST_OCL_Y].count;
+  job.taps_t = span[GST_OCL_T].count;
+  return job;
+}
+
 GString *
 gst_ocl_plane_options (const GstOclPlaneRun *run, gint alignment)
 {

@@ -8,7 +8,8 @@
 
 static const gchar jobs[] = SOURCE_JOBS, vector[] = SOURCE_VECTOR,
                    plane[] = SOURCE_PLANE, finish[] = SOURCE_FINISH,
-                   tile[] = SOURCE_TILE, pixels[] = SOURCE_LAYER;
+                   tile[] = SOURCE_TILE, line[] = SOURCE_LINE,
+                   pixels[] = SOURCE_LAYER;
 
 #define PIECES(...) ((const gchar *const[]){ jobs, vector, __VA_ARGS__, NULL })
 
@@ -17,7 +18,10 @@ const GstOclKernelSource gst_ocl_dense_source = { "dense",
 const GstOclKernelSource gst_ocl_separable_source = { "separable",
   PIECES (plane, finish, tile, SOURCE_SEPARABLE), 4, sizeof (FilterJob) };
 const GstOclKernelSource gst_ocl_passes_source = { "passes",
-  PIECES (plane, finish, SOURCE_PASSES), 6, sizeof (FilterJob) };
+  PIECES (plane, finish, SOURCE_DOWN, line, SOURCE_PASSES), 6,
+  sizeof (PassJob) };
+const GstOclKernelSource gst_ocl_rows_source = { "rows",
+  PIECES (SOURCE_ACROSS, line, SOURCE_ROWS), 4, sizeof (RowsJob) };
 const GstOclKernelSource gst_ocl_warp_source = { "warp",
   PIECES (pixels, SOURCE_SAMPLING, SOURCE_MAPPING, SOURCE_WARP), 3,
   sizeof (WarpJob) };

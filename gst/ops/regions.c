@@ -126,7 +126,7 @@ gst_ocl_regions_paste (const GstOclPlaneRun *run, const GstOclRegions *regions)
 {
   g_autoptr (GArray) boxes = boxes_of (run, regions);
   g_autoptr (GArray) strips = g_array_new (FALSE, FALSE, sizeof (Box));
-  FilterJob job = run->job;
+  PassJob job = { .filter = run->job, .pass.kind = PASS_PASTE };
   gint widest = 0, vectors;
 
   for (guint i = 0; i < boxes->len; i++) {
@@ -143,7 +143,6 @@ gst_ocl_regions_paste (const GstOclPlaneRun *run, const GstOclRegions *regions)
     return;
 
   vectors = gst_ocl_ceil_div (widest, gst_ocl_filter_vector_lanes (run->work));
-  job.pass = PASS_PASTE;
   job.span = run->work->device->is_cpu ? vectors : 1;
   gst_ocl_batch_launch (run->work->batch, gst_ocl_passes_kernel (run, NULL),
       (cl_mem[]){ NULL, run->dst, run->centre,

@@ -284,7 +284,7 @@ choose (GstOclSchedule *schedule, const GstOclPlaneRun *run)
   for (gint axis = 0; axis < 3; axis++)
     schedule->span[axis] = gst_ocl_plane_filter_span (run->filter, axis);
   if (schedule->group_size == 0 || stencil->needs_precision ||
-      gst_ocl_passes_are_cheaper (run->filter))
+      gst_ocl_passes_are_cheaper (run))
     return;
   source = stencil->dense ? draft_dense (&draft) : draft_separable (&draft);
   if (!source)
@@ -327,15 +327,10 @@ gst_ocl_schedule_clear (GstOclSchedule *schedule)
 void
 gst_ocl_schedule_run (const GstOclSchedule *schedule, const GstOclPlaneRun *run)
 {
-  FilterJob job = run->job;
+  FilterJob job = gst_ocl_plane_run_job (run, schedule->span);
   cl_mem buffers[] = { run->src, run->dst, run->centre,
     gst_ocl_tables_get (run->tables, run->work, schedule->table) };
 
-  job.tap_x = schedule->span[0].first * run->filter->plane->layers[0].step;
-  job.tap_y = schedule->span[1].first;
-  job.taps_x = schedule->span[0].count;
-  job.taps_y = schedule->span[1].count;
-  job.taps_t = schedule->span[2].count;
   gst_ocl_batch_launch (run->work->batch, schedule->kernel, buffers, &job,
       (gsize) gst_ocl_ceil_div (job.right - job.left, schedule->tile[0]) *
           schedule->group_size,

@@ -48,7 +48,8 @@ JobView gst_ocl_frame_layer_view (const GstOclFrame *frame, gint plane,
 gint gst_ocl_view_alignment (const JobView *view, gint most);
 
 extern const GstOclKernelSource gst_ocl_dense_source, gst_ocl_separable_source,
-    gst_ocl_passes_source, gst_ocl_warp_source, gst_ocl_pattern_source;
+    gst_ocl_passes_source, gst_ocl_rows_source, gst_ocl_warp_source,
+    gst_ocl_pattern_source;
 
 /* Build options hold only numbers that we compute, never a user's text. */
 GString *gst_ocl_options_new (

@@ -247,6 +247,46 @@ GST_START_TEST (test_sigma_has_no_step)
 }
 GST_END_TEST;
 
+static const gchar *const box_frames[] = {
+  "format=NV12,width=333,height=71",
+  "format=YUY2,width=131,height=66",
+  "format=RGB,width=70,height=97",
+  "format=RGBA64_LE,width=97,height=33",
+  "format=GRAY16_LE,width=3,height=2",
+  "format=GRAY16_LE,width=1,height=1",
+};
+
+/* A running sum folds back at each border, as often as the box outgrows the
+ * frame. */
+GST_START_TEST (test_long_boxes)
+{
+  static const gint lengths[] = { 192, 257, 2049 };
+  g_autoptr (TestPicture) in =
+      test_picture_new_noise (__i__, "%s", box_frames[__i__]);
+  gdouble taps[2049];
+
+  for (guint i = 0; i < TEST_N_BORDERS * G_N_ELEMENTS (lengths); i++) {
+    TestFilter filter = test_filter_default ();
+    gint length = lengths[i / TEST_N_BORDERS];
+    g_autofree gchar *line = NULL;
+    g_autoptr (TestRig) rig = NULL;
+
+    for (gint tap = 0; tap < length; tap++)
+      taps[tap] = 1.0 / length;
+    filter.size[0] = filter.size[1] = length;
+    filter.axes[0] = filter.axes[1] = taps;
+    filter.border = i % TEST_N_BORDERS;
+    /* Noise averages to grey, which would hide a tap too many. */
+    filter.gain = 8;
+    filter.bias = filter.border == TEST_BORDER_CONSTANT ? 0 : -7 * 127.5;
+    line = test_filter_describe (&filter);
+    rig = test_rig_new ("%s", line);
+    assert_right (test_rig_process (rig, in),
+        test_filter_reference_new (&filter, &in, 1, 0));
+  }
+}
+GST_END_TEST;
+
 GST_START_TEST (test_hundreds_of_regions)
 {
   GstVideoRectangle faces[600];
@@ -316,6 +356,7 @@ filters_suite (void)
   tcase_add_test (tc, test_last_kernel_set_holds);
   tcase_add_test (tc, test_largest_kernel_file);
   tcase_add_test (tc, test_sigma_has_no_step);
+  add_table_test (tc, test_long_boxes, box_frames);
   tcase_add_loop_test (tc, test_hundreds_of_regions, 0, 2);
   add_table_test (tc, test_region_types, region_types);
   return suite;

@@ -100,7 +100,7 @@ choose_shape (Plan *plan)
           trial_side (t, 68, trial_one_in (t, 3) ? 2049 : 200);
       break;
     case KIND_BOX:
-      choose_sides (plan, 48, trial_one_in (t, 3) ? 2049 : 130);
+      choose_sides (plan, 40, trial_one_in (t, 3) ? 2049 : 260);
       break;
     case KIND_WHOLE:
     case KIND_LARGE_GAIN:
