@@ -119,7 +119,7 @@ main (int argc, char **argv)
       "ocltestsrc pattern=x num-buffers=60 ! " CAPS
       " ! oclsepconv sigma=2 ! appsink name=out async=false sync=false "
       "appsrc name=in is-live=true format=time block=true caps=" CAPS
-      " ! oclwarp scale-x=-1 ! %s",
+      " ! oclwarp scale-x=-1 ! queue max-size-buffers=2 ! %s",
       example_sink ());
   carrier = gst_context_new_ocl_context (app.context);
   gst_element_set_context (pipeline, carrier);
