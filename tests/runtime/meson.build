@@ -55,13 +55,6 @@ disguises = {
   'group-64': {'shim': 'pose=discrete,max-group=64,local-memory=16384', 'cases': 3},
   'group-1': {'shim': 'pose=discrete,max-group=1,local-memory=16384', 'cases': 2},
 }
-oclgrind_dirs = ['/usr/lib/oclgrind', '/usr/local/lib', '/usr/lib64']
-oclgrind_icd = ''
-foreach dir : oclgrind_dirs
-  if fs.is_file(dir / 'liboclgrind-rt-icd.so')
-    oclgrind_icd = dir / 'liboclgrind-rt-icd.so'
-  endif
-endforeach
 
 foreach name : ['random-filters', 'random-warps']
   # With the shim built in, since the trials call nothing of it to link it by.
@@ -89,25 +82,73 @@ foreach name : ['random-filters', 'random-warps']
       timeout: 1200,
     )
   endforeach
+endforeach
 
-  # One trial of each kind of filter. The simulator is slow, so all is small.
-  foreach pose : oclgrind_icd != '' and not is_sanitized ? ['cpu', 'discrete'] : []
-    trial_env = test_env
-    trial_env.set('OCL_SHIM', 'serial=1,max-group=64,pose=' + pose)
-    trial_env.set('GST_OCL_TEST_CASES', '13')
-    trial_env.set('GST_OCL_TEST_ROUNDS', '1')
-    trial_env.set('GST_OCL_TEST_MAX_SIDE', name == 'random-warps' ? '24' : '12')
+oclgrind_dirs = ['/usr/lib/oclgrind', '/usr/local/lib', '/usr/lib64']
+oclgrind_icd = ''
+foreach dir : oclgrind_dirs
+  if fs.is_file(dir / 'liboclgrind-rt-icd.so')
+    oclgrind_icd = dir / 'liboclgrind-rt-icd.so'
+  endif
+endforeach
+
+variants = executable(
+  'ocl-variants',
+  'variants.c',
+  link_with: check_helpers,
+  dependencies: pipe_deps,
+)
+
+# For each run: the tests, the device, and what a real compiler would define.
+avx512 = '-include ' + meson.current_source_dir() / 'avx512.cl'
+oclgrind_runs = {
+  'dense-cpu': ['test_dense', 'pose=cpu', ''],
+  'dense-gpu': ['test_dense', 'pose=discrete', ''],
+  'separable-cpu': ['test_separable', 'pose=cpu', ''],
+  'separable-gpu': ['test_separable', 'pose=discrete', ''],
+  'passes-cpu': ['test_passes', 'pose=cpu', ''],
+  'passes-gpu': ['test_passes', 'pose=discrete', ''],
+  'warp-cpu': ['test_warp,test_pattern', 'pose=cpu', ''],
+  'warp-avx512': ['test_warp', 'pose=cpu', avx512],
+  'warp-gpu': ['test_warp,test_pattern', 'pose=discrete', ''],
+  'small-cpu': ['test_limits', 'pose=cpu,vector-width=8', ''],
+  'small-gpu': [
+    'test_limits',
+    'pose=discrete,max-group=64,local-memory=16384',
+    '-DPOCL_DEVICE_ADDRESS_BITS=64',
+  ],
+}
+
+if oclgrind_icd != '' and not is_sanitized
+  records = []
+  foreach name, run : oclgrind_runs
+    records += meson.current_build_dir() / 'oclgrind' / name
+    run_env = test_env
+    run_env.set('GST_CHECKS', run[0])
+    run_env.set('OCL_SHIM', 'serial=1,' + run[1])
+    run_env.set('OCLGRIND_BUILD_OPTIONS', run[2])
     test(
-      name + '-oclgrind-' + pose,
+      'oclgrind-' + name,
       find_program('oclgrind.sh'),
-      args: [oclgrind_icd, program],
-      env: trial_env,
+      args: [oclgrind_icd, records[-1], variants],
+      env: run_env,
       depends: plugin,
       suite: 'oclgrind',
       timeout: 1200,
     )
   endforeach
-endforeach
+
+  # Last and alone, since it reads what the others recorded.
+  test(
+    'oclgrind-coverage',
+    find_program('variants.sh'),
+    args: [meson.project_source_root() / 'kernels', records],
+    is_parallel: false,
+    priority: -1,
+    suite: 'oclgrind',
+    timeout: 600,
+  )
+endif
 
 fuzz_args = ['-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=all']
 if cc.get_id() == 'clang' and not is_sanitized and cc.has_multi_link_arguments(

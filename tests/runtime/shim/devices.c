@@ -105,6 +105,7 @@ lower_limit (const ShimDisguise *disguise, cl_device_info name, gpointer value)
 {
   size_t *items = value;
   cl_ulong *bytes = value;
+  cl_uint *lanes = value;
 
   if (name == CL_DEVICE_MAX_WORK_GROUP_SIZE)
     *items = MIN (*items, disguise->max_group);
@@ -112,6 +113,8 @@ lower_limit (const ShimDisguise *disguise, cl_device_info name, gpointer value)
     *bytes = MIN (*bytes, disguise->local_memory);
   else if (name == CL_DEVICE_MAX_MEM_ALLOC_SIZE)
     *bytes = MIN (*bytes, disguise->max_allocation);
+  else if (name == CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)
+    *lanes = MIN (*lanes, disguise->vector_width);
 }
 
 cl_int

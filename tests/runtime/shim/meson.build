@@ -3,6 +3,7 @@ shim = shared_library(
   'commands.c',
   'devices.c',
   'objects.c',
+  'record.c',
   'state.c',
   get_option('b_sanitize') == 'thread' ? 'tsan.c' : [],
   include_directories: root_include,

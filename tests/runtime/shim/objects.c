@@ -102,6 +102,7 @@ clBuildProgram (cl_program program, cl_uint num_devices,
 {
   if (shim_call_fails (__func__))
     return CL_BUILD_PROGRAM_FAILURE;
+  shim_wait_while_stalled (options);
   return REAL (clBuildProgram, program, 0, NULL, options, notify, user_data);
 }
 
@@ -129,5 +130,8 @@ clSetKernelArg (
 {
   if (shim_call_fails (__func__))
     return CL_OUT_OF_RESOURCES;
+  /* A build ends with a launch on no buffers, which runs next to nothing. */
+  if (arg_size == sizeof (cl_mem) && arg_value && *(const cl_mem *) arg_value)
+    shim_record_launch (kernel);
   return REAL (clSetKernelArg, kernel, arg_index, arg_size, arg_value);
 }

@@ -17,13 +17,16 @@ typedef struct {
   gboolean poses_discrete, poses_unified, poses_cpu;
   gboolean has_no_platform, has_empty_platform, has_second_device;
   gboolean is_serial;
-  guint64 max_group, local_memory, max_allocation;
+  guint64 max_group, local_memory, max_allocation, vector_width;
 } ShimDisguise;
 
 gpointer shim_find_real (const gchar *function);
 /* NULL unless calls are serial. */
 GRecMutexLocker *shim_take_turn (void);
 ShimDisguise shim_get_disguise (void);
+
+void shim_wait_while_stalled (const gchar *options);
+void shim_record_launch (cl_kernel kernel);
 
 /* Counts a call, and says whether it is the one to fail. */
 gboolean shim_call_fails (const gchar *function);

@@ -12,12 +12,19 @@
  *   devices=2               a discrete GPU named SHIM_SECOND_DEVICE is added
  *   max-group=N, local-memory=N, max-allocation=N
  *                           smaller limits, which are also enforced
+ *   vector-width=N          a CPU has shorter vectors
+ *   stall=TEXT              builds with TEXT in their options wait until the
+ *                           setting is taken away
  *   fail=WHAT:N             the Nth call of WHAT fails, counting from 1: a
  *                           function's name, or "any"; with "async" the Nth
  *                           command is accepted, but fails on the device and
  *                           takes its queue with it
  *   serial=1                one call at a time, which Oclgrind needs
  *   report=1                prints the calls and live objects at exit
+ *
+ * If OCL_SHIM_RECORD names a folder, each launch on real buffers adds its
+ * kernel's name and options to the file "launches" there, and the kernel's
+ * source is kept as NAME.cl.
  */
 
 #pragma once
@@ -29,7 +36,7 @@ G_BEGIN_DECLS
 #define SHIM_SECOND_DEVICE "Second card"
 
 /* Puts `settings` on top of OCL_SHIM's, in place of any given before. Change
- * only `fail` while a device is open. */
+ * only `fail` and `stall` while a device is open. */
 void shim_configure (const gchar *settings);
 
 /* The name of the call that `fail` struck, or NULL. */

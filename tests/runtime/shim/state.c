@@ -22,6 +22,8 @@ static GMutex lock;
 static GHashTable *calls, *objects;
 static ShimDisguise disguise;
 static gboolean reports;
+static gchar stalled[64];
+static GCond reconfigured;
 
 static struct {
   gchar what[64];
@@ -73,6 +75,10 @@ apply_setting (const gchar *setting)
     disguise.local_memory = number;
   } else if (g_str_has_prefix (setting, "max-allocation=")) {
     disguise.max_allocation = number;
+  } else if (g_str_has_prefix (setting, "vector-width=")) {
+    disguise.vector_width = number;
+  } else if (g_str_has_prefix (setting, "stall=")) {
+    g_strlcpy (stalled, setting + strlen ("stall="), sizeof stalled);
   } else if (g_str_has_prefix (setting, "serial=")) {
     disguise.is_serial = number != 0;
   } else if (g_str_has_prefix (setting, "report=")) {
@@ -94,11 +100,23 @@ shim_configure (const gchar *settings)
 
   disguise = (ShimDisguise){ .max_group = G_MAXUINT64,
     .local_memory = G_MAXUINT64,
-    .max_allocation = G_MAXUINT64 };
+    .max_allocation = G_MAXUINT64,
+    .vector_width = G_MAXUINT64 };
+  *stalled = '\0';
   memset (&fault, 0, sizeof fault);
   g_hash_table_remove_all (calls);
   for (GStrv setting = list; *setting; setting++)
     apply_setting (*setting);
+  g_cond_broadcast (&reconfigured);
+}
+
+void
+shim_wait_while_stalled (const gchar *options)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  while (*stalled && options && strstr (options, stalled))
+    g_cond_wait (&reconfigured, &lock);
 }
 
 __attribute__ ((constructor)) static void
