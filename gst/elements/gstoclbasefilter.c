@@ -2,6 +2,7 @@
 
 #include "gstoclbasefilter.h"
 
+#include "gstoclcaps.h"
 #include "gstocldelay.h"
 #include "gstoclenums.h"
 #include "gstoclmetas.h"
@@ -27,14 +28,6 @@ static GstOclBaseFilterPrivate *
 private_of (gpointer element)
 {
   return gst_ocl_base_filter_get_instance_private (element);
-}
-
-GstOclNumbers *
-gst_ocl_settings_ref_numbers (GstOclSettings *settings, const gchar *name)
-{
-  GstOclNumbers *numbers = gst_ocl_settings_numbers (settings, name);
-
-  return numbers ? gst_ocl_numbers_ref (numbers) : NULL;
 }
 
 static GstOclFilter *
@@ -83,13 +76,14 @@ check_downstream (
 {
   const GstOclLayout *in = &self->in;
   GstVideoInfo out = in->info;
-  g_autoptr (GstCaps) caps = NULL;
+  g_autoptr (GstCaps) caps = NULL, taken = NULL;
 
   out.width += gst_ocl_filter_growth (filter, GST_OCL_X, in->depth);
   out.height += gst_ocl_filter_growth (filter, GST_OCL_Y, in->depth);
   caps = gst_video_info_to_caps (&out);
-  return gst_pad_peer_query_accept_caps (
-             GST_BASE_TRANSFORM_SRC_PAD (self), caps) ||
+  /* Accept-caps would ask only the next element. */
+  taken = gst_pad_peer_query_caps (GST_BASE_TRANSFORM_SRC_PAD (self), NULL);
+  return gst_caps_can_intersect (caps, taken) ||
       gst_ocl_refuse (error, "extent: downstream does not take frames of %dx%d",
           out.width, out.height);
 }
@@ -107,7 +101,8 @@ gst_ocl_base_filter_check (
 static gboolean
 gst_ocl_base_filter_needs_new_caps (GstOclTransform *self)
 {
-  g_autoptr (GstOclFilter) filter = make_filter (self, self->accepted, NULL);
+  g_autoptr (GstOclFilter) filter =
+      make_filter (self, self->properties.accepted, NULL);
 
   if (suits_caps (self, filter))
     return FALSE;
@@ -151,7 +146,7 @@ gst_ocl_base_filter_plan (GstOclTransform *self, GError **error)
   GstOclBaseFilterPrivate *priv = private_of (self);
 
   g_clear_pointer (&priv->filter, gst_ocl_filter_unref);
-  priv->filter = make_filter (self, self->accepted, error);
+  priv->filter = make_filter (self, self->properties.accepted, error);
 
   GST_OBJECT_LOCK (self);
   for (gint axis = 0; axis < 2; axis++)
@@ -200,70 +195,15 @@ gst_ocl_base_filter_to_input (GstOclTransform *self, gdouble *x, gdouble *y)
   return TRUE;
 }
 
-static gint
-add_clamped (gint size, gint growth)
-{
-  return (gint) CLAMP ((gint64) size + growth, 1, G_MAXINT);
-}
-
-/* An output that would be empty or too large is refused at the first frame,
- * which can say why. */
-static void
-grow_field (GstStructure *structure, const gchar *name, gint growth)
-{
-  const GValue *value = gst_structure_get_value (structure, name);
-  gint low = 1, high = G_MAXINT;
-
-  if (growth == 0 || !value)
-    return;
-  if (G_VALUE_HOLDS_INT (value)) {
-    low = high = add_clamped (g_value_get_int (value), growth);
-  } else if (GST_VALUE_HOLDS_INT_RANGE (value) &&
-      gst_value_get_int_range_max (value) < G_MAXINT) {
-    if (gst_value_get_int_range_min (value) > 1)
-      low = add_clamped (gst_value_get_int_range_min (value), growth);
-    high = add_clamped (gst_value_get_int_range_max (value), growth);
-  }
-  if (low == high)
-    gst_structure_set (structure, name, G_TYPE_INT, low, NULL);
-  else
-    gst_structure_set (structure, name, GST_TYPE_INT_RANGE, low, high, NULL);
-}
-
-/* The formats that have a chosen channel, and so many bytes a sample. */
-static GstCaps *
-formats_with (GstBaseTransform *base, GstOclChannels channels, gint sample_size)
-{
-  g_autoptr (GstCaps) all = gst_pad_get_pad_template_caps (base->sinkpad);
-  const GValue *names =
-      gst_structure_get_value (gst_caps_get_structure (all, 0), "format");
-  GValue chosen = G_VALUE_INIT;
-  GstCaps *caps = gst_caps_new_empty_simple ("video/x-raw");
-
-  g_value_init (&chosen, GST_TYPE_LIST);
-  for (guint i = 0; i < gst_value_list_get_size (names); i++) {
-    const GValue *name = gst_value_list_get_value (names, i);
-    const GstVideoFormatInfo *format = gst_video_format_get_info (
-        gst_video_format_from_string (g_value_get_string (name)));
-
-    if ((gst_ocl_format_channels (format) & channels) &&
-        (!sample_size || (format->depth[0] > 8) + 1 == sample_size))
-      gst_value_list_append_value (&chosen, name);
-  }
-  gst_structure_take_value (
-      gst_caps_get_structure (caps, 0), "format", &chosen);
-  return caps;
-}
-
 static GstOclChannels
 offered_channels (GstOclTransform *self, GstOclSettings *settings)
 {
-  GstOclChannels channels = gst_ocl_settings_int (settings, "channels");
-
+  g_autoptr (GstOclSettings) latest =
+      gst_ocl_properties_ref_latest (&self->properties);
   /* New caps come before the frame at which a new choice takes effect. */
-  GST_OBJECT_LOCK (self);
-  channels |= gst_ocl_settings_int (self->latest, "channels");
-  GST_OBJECT_UNLOCK (self);
+  GstOclChannels channels = gst_ocl_settings_int (settings, "channels") |
+      gst_ocl_settings_int (latest, "channels");
+
   return channels ? channels : ALL_BUT_ALPHA;
 }
 
@@ -272,66 +212,13 @@ gst_ocl_base_filter_transform_caps (GstBaseTransform *base,
     GstPadDirection direction, GstCaps *caps, GstCaps *wanted)
 {
   GstOclTransform *self = GST_OCL_TRANSFORM (base);
-  g_autoptr (GstOclSettings) settings = gst_ocl_transform_get_settings (self);
+  g_autoptr (GstOclSettings) settings =
+      gst_ocl_properties_ref_current (&self->properties);
   g_autoptr (GstOclFilter) filter = make_filter (self, settings, NULL);
-  g_autoptr (GstCaps) result = gst_caps_new_empty ();
-  gboolean resizes = filter && filter->extent != GST_OCL_EXTENT_SAME;
-  gint sign = direction == GST_PAD_SINK ? 1 : -1;
+  GstOclChannels channels = offered_channels (self, settings);
 
-  /* A Gaussian's size depends on the depth. */
-  for (gint size = resizes; size <= 2 * resizes; size++) {
-    g_autoptr (GstCaps) formats =
-        formats_with (base, offered_channels (self, settings), size);
-    GstCaps *part = gst_caps_make_writable (
-        gst_caps_intersect_full (caps, formats, GST_CAPS_INTERSECT_FIRST));
-
-    for (guint i = 0; resizes && i < gst_caps_get_size (part); i++)
-      for (gint axis = 0; axis < 2; axis++)
-        grow_field (gst_caps_get_structure (part, i), axis ? "height" : "width",
-            sign * gst_ocl_filter_growth (filter, axis, 8 * size));
-    gst_caps_append (result, part);
-  }
-  if (resizes && direction == GST_PAD_SINK)
-    gst_ocl_caps_state_colors (result, caps);
-
-  return wanted
-      ? gst_caps_intersect_full (wanted, result, GST_CAPS_INTERSECT_FIRST)
-      : g_steal_pointer (&result);
-}
-
-/* The output's metas have moved with the picture already. */
-static GArray *
-find_regions (GstOclTransform *self, const GstOclFilter *filter, GstBuffer *out)
-{
-  gint listed = filter->regions ? gst_ocl_numbers_count (filter->regions) : 0;
-  GArray *regions;
-  gpointer state = NULL;
-  GstMeta *meta;
-  GstOclRect rect;
-
-  if (!filter->regions && !filter->roi_type)
-    return NULL;
-
-  regions = g_array_new (FALSE, FALSE, sizeof (GstOclRect));
-  for (gint i = 0; i < listed; i += 4) {
-    const gdouble *box = filter->regions->values + i;
-
-    if (gst_ocl_clip_box (
-            box[0], box[1], box[2], box[3], &self->in.info, &rect) &&
-        gst_ocl_base_filter_map_rect (self, &rect))
-      g_array_append_val (regions, rect);
-  }
-  while (filter->roi_type &&
-      (meta = gst_buffer_iterate_meta_filtered (
-           out, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
-    const GstVideoRegionOfInterestMeta *roi = (gpointer) meta;
-
-    if ((g_str_equal (filter->roi_type, "*") ||
-            !g_strcmp0 (filter->roi_type, g_quark_to_string (roi->roi_type))) &&
-        gst_ocl_clip_roi (roi, NULL, &self->out.info, &rect))
-      g_array_append_val (regions, rect);
-  }
-  return regions;
+  return gst_ocl_caps_narrow (
+      gst_ocl_caps_across_filter (caps, direction, filter, channels), wanted);
 }
 
 static GstFlowReturn
@@ -341,7 +228,8 @@ gst_ocl_base_filter_transform (
   GstOclBaseFilterPrivate *priv = private_of (base);
 
   return gst_ocl_delay_push (&priv->delay, in, out, priv->filter,
-      find_regions (GST_OCL_TRANSFORM (base), priv->filter, out));
+      gst_ocl_transform_find_regions (
+          GST_OCL_TRANSFORM (base), priv->filter, out));
 }
 
 /* Outputs leave by way of the delay, when their turn comes. */
@@ -361,7 +249,8 @@ static gboolean
 gst_ocl_base_filter_set_caps (GstBaseTransform *base, GstCaps *in, GstCaps *out)
 {
   GstOclTransform *self = GST_OCL_TRANSFORM (base);
-  g_autoptr (GstOclSettings) settings = gst_ocl_transform_get_settings (self);
+  g_autoptr (GstOclSettings) settings =
+      gst_ocl_properties_ref_current (&self->properties);
   g_autoptr (GstOclFilter) filter = make_filter (self, settings, NULL);
 
   if (!GST_BASE_TRANSFORM_CLASS (parent_class)->set_caps (base, in, out))
@@ -375,8 +264,8 @@ gst_ocl_base_filter_set_caps (GstBaseTransform *base, GstCaps *in, GstCaps *out)
 static gboolean
 gst_ocl_base_filter_sink_event (GstBaseTransform *base, GstEvent *event)
 {
-  gst_ocl_delay_handle_event (&private_of (base)->delay, event);
-  return GST_BASE_TRANSFORM_CLASS (parent_class)->sink_event (base, event);
+  return gst_ocl_delay_handle_event (&private_of (base)->delay, event) ||
+      GST_BASE_TRANSFORM_CLASS (parent_class)->sink_event (base, event);
 }
 
 static gboolean
@@ -434,7 +323,7 @@ install_properties (GstOclBaseFilterClass *klass)
         "chroma; 128 puts zero at mid-grey",
         -MAX_GAIN, MAX_GAIN, 0),
     g_param_spec_enum ("response", "Response",
-        "What is made of the sum; abs and magnitude leave chroma neutral",
+        "What is made of the result; abs and magnitude leave chroma neutral",
         gst_ocl_response_get_type (), GST_OCL_RESPONSE_LINEAR,
         GST_OCL_PARAM_FLAGS),
     g_param_spec_enum ("border", "Border", "What taps find beyond the frame",

@@ -20,8 +20,4 @@ struct _GstOclBaseFilterClass {
   void (*describe) (GstOclSettings *settings, GstOclFilter *filter);
 };
 
-/* A reference to a property's numbers, or NULL. */
-GstOclNumbers *gst_ocl_settings_ref_numbers (
-    GstOclSettings *settings, const gchar *name);
-
 G_END_DECLS

@@ -39,10 +39,11 @@ gst_ocl_convolve_class_init (GstOclConvolveClass *klass)
 {
   GParamSpec *const pspecs[] = {
     gst_ocl_param_numbers ("kernel", "Kernel",
-        "Up to 127x127 taps, with ; between rows and | between up to 32 frames "
-        "(oldest first): \"0 -1 0; -1 5 -1; 0 -1 0\". Or sharpen, emboss, "
-        "laplacian, sobel, scharr, prewitt, box(n), disc(radius), "
-        "motion(length,degrees)",
+        "Up to 127x127 taps, with ; between rows and | between up to 32 "
+        "frames (oldest first): \"0 -1 0; -1 5 -1; 0 -1 0\". One row of 9, 25"
+        " or 49 is a square unless it ends with ;. Or sharpen, emboss, "
+        "laplacian, sobel, scharr, prewitt, or in pixels box(n), "
+        "disc(radius), motion(length,degrees clockwise)",
         gst_ocl_taps_read_kernel, "kernel-file"),
     gst_ocl_param_numbers ("kernel-file", "Kernel file",
         "A text file of taps as numpy.savetxt or a spreadsheet saves it, such "

@@ -8,9 +8,25 @@ typedef struct {
   GstBuffer *out;
   GstOclFilter *filter;
   GArray *regions;
+  /* The events that go before it. */
+  GQueue events;
   gboolean is_interlaced, is_made;
   gint64 number;
 } Waiting;
+
+static void
+drop_events (GQueue *events)
+{
+  g_queue_clear_full (events, (GDestroyNotify) gst_event_unref);
+}
+
+static void
+push_events (GstOclDelay *delay, GQueue *events)
+{
+  while (events->length > 0)
+    gst_pad_push_event (
+        GST_BASE_TRANSFORM_SRC_PAD (delay->element), g_queue_pop_head (events));
+}
 
 static void
 waiting_free (Waiting *frame)
@@ -18,6 +34,7 @@ waiting_free (Waiting *frame)
   gst_clear_buffer (&frame->out);
   gst_ocl_filter_unref (frame->filter);
   g_clear_pointer (&frame->regions, g_array_unref);
+  drop_events (&frame->events);
   g_free (frame);
 }
 
@@ -71,6 +88,7 @@ static void
 drop_waiting (GstOclDelay *delay)
 {
   g_queue_clear_full (&delay->waiting, (GDestroyNotify) waiting_free);
+  drop_events (&delay->events);
   gst_ocl_history_empty (&delay->history);
 }
 
@@ -85,7 +103,9 @@ gst_ocl_delay_push (GstOclDelay *delay, GstBuffer *in, GstBuffer *out,
   *frame = (Waiting){ .delay = delay,
     .out = gst_buffer_ref (out),
     .filter = gst_ocl_filter_ref (filter),
-    .regions = regions };
+    .regions = regions,
+    .events = delay->events };
+  g_queue_init (&delay->events);
   is_direct = frames_in_kernel (frame) == 1 && delay->waiting.length == 0;
   if (is_direct)
     gst_ocl_history_empty (&delay->history);
@@ -105,6 +125,7 @@ take_first (GstOclDelay *delay, GstBuffer **out)
   g_autoptr (Waiting) frame = g_queue_pop_head (&delay->waiting);
   GstFlowReturn flow = GST_FLOW_OK;
 
+  push_events (delay, &frame->events);
   if (!frame->is_made) {
     GstOclWork work = gst_ocl_stream_begin (&element->stream);
     GstOclFrame in =
@@ -118,31 +139,57 @@ take_first (GstOclDelay *delay, GstBuffer **out)
   return flow;
 }
 
-GstFlowReturn
-gst_ocl_delay_pop (GstOclDelay *delay, GstBuffer **out)
+static GstFlowReturn
+push_first (GstOclDelay *delay)
+{
+  GstBuffer *out;
+  GstFlowReturn flow = take_first (delay, &out);
+
+  return flow == GST_FLOW_OK
+      ? gst_pad_push (GST_BASE_TRANSFORM_SRC_PAD (delay->element), out)
+      : flow;
+}
+
+static gboolean
+can_make_first (GstOclDelay *delay)
 {
   const Waiting *first = g_queue_peek_head (&delay->waiting);
 
+  return first &&
+      (first->is_made ||
+          first->number + first->filter->lookahead < delay->history.count);
+}
+
+static gboolean
+has_later_discont (const GstOclDelay *delay)
+{
+  for (const GList *link = delay->waiting.head->next; link; link = link->next)
+    if (GST_BUFFER_IS_DISCONT (((const Waiting *) link->data)->out))
+      return TRUE;
+  return FALSE;
+}
+
+GstFlowReturn
+gst_ocl_delay_pop (GstOclDelay *delay, GstBuffer **out)
+{
+  GstFlowReturn flow = GST_FLOW_OK;
+
   *out = NULL;
-  if (!first ||
-      (!first->is_made &&
-          first->number + first->filter->lookahead >= delay->history.count))
-    return GST_FLOW_OK;
-  return take_first (delay, out);
+  /* GstBaseTransform would put the flag on whichever frame it pushed next. */
+  while (flow == GST_FLOW_OK && !*out && can_make_first (delay))
+    flow = has_later_discont (delay) ? push_first (delay)
+                                     : take_first (delay, out);
+  return flow;
 }
 
 void
 gst_ocl_delay_drain (GstOclDelay *delay)
 {
-  while (delay->waiting.length > 0) {
-    GstBuffer *out;
-
-    /* The next frame meets whatever stopped these, and reports it. */
-    if (take_first (delay, &out) != GST_FLOW_OK ||
-        gst_pad_push (GST_BASE_TRANSFORM_SRC_PAD (delay->element), out) !=
-            GST_FLOW_OK)
+  /* The next frame meets whatever stopped these, and reports it. */
+  while (delay->waiting.length > 0)
+    if (push_first (delay) != GST_FLOW_OK)
       drop_waiting (delay);
-  }
+  push_events (delay, &delay->events);
 }
 
 static gboolean
@@ -156,7 +203,7 @@ brings_new_caps (GstOclDelay *delay, GstEvent *event)
   return !old || !gst_caps_is_equal (old, caps);
 }
 
-void
+gboolean
 gst_ocl_delay_handle_event (GstOclDelay *delay, GstEvent *event)
 {
   switch (GST_EVENT_TYPE (event)) {
@@ -181,8 +228,14 @@ gst_ocl_delay_handle_event (GstOclDelay *delay, GstEvent *event)
       drop_waiting (delay);
       break;
     default:
-      break;
+      /* A sticky one goes ahead, so that no flush can lose it. */
+      if (!GST_EVENT_IS_SERIALIZED (event) || GST_EVENT_IS_STICKY (event) ||
+          delay->waiting.length == 0)
+        break;
+      g_queue_push_tail (&delay->events, event);
+      return TRUE;
   }
+  return FALSE;
 }
 
 void

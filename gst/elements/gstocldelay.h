@@ -16,6 +16,8 @@ typedef struct {
   GstOclFilterOp *op;
   GstOclHistory history;
   GQueue waiting;
+  /* The events that have come since the last waiting frame. */
+  GQueue events;
 } GstOclDelay;
 
 /* Takes `regions`, which may be NULL. Keeps `out`, but never `in`. */
@@ -26,8 +28,9 @@ GstFlowReturn gst_ocl_delay_pop (GstOclDelay *delay, GstBuffer **out);
 /* Pushes all that wait, with the last frame standing in for their future. */
 void gst_ocl_delay_drain (GstOclDelay *delay);
 
-/* Call it before the event goes on. */
-void gst_ocl_delay_handle_event (GstOclDelay *delay, GstEvent *event);
+/* Call it before the event goes on. If it returns TRUE it has taken the event,
+ * which will keep its place among the frames. */
+gboolean gst_ocl_delay_handle_event (GstOclDelay *delay, GstEvent *event);
 /* Drops everything, the device's buffers too. */
 void gst_ocl_delay_reset (GstOclDelay *delay);
 

@@ -72,5 +72,5 @@ DEFINE_VALUES (Enum, enum, GstOclResponse, gst_ocl_response,
     { GST_OCL_RESPONSE_LINEAR, "The sum as it is", "linear" },
     { GST_OCL_RESPONSE_ABS, "Its absolute value", "abs" },
     { GST_OCL_RESPONSE_MAGNITUDE,
-      "The length of the kernel's sum and its transpose's", "magnitude" })
+      "sqrt(a*a + b*b) of the kernel's result and its transpose's", "magnitude" })
 /* clang-format on */

@@ -24,9 +24,9 @@ gst_ocl_clip_box (gdouble x, gdouble y, gdouble width, gdouble height,
   return TRUE;
 }
 
-gboolean
-gst_ocl_clip_roi (const GstVideoRegionOfInterestMeta *roi,
-    const GstVideoCropMeta *crop, const GstVideoInfo *frame, GstOclRect *result)
+static gboolean
+clip_roi (const GstVideoRegionOfInterestMeta *roi, const GstVideoCropMeta *crop,
+    const GstVideoInfo *frame, GstOclRect *result)
 {
   /* Detectors store negative corners in the unsigned fields. */
   return gst_ocl_clip_box ((gint) roi->x - (crop ? crop->x : 0.0),
@@ -40,7 +40,7 @@ move_roi (GstOclTransform *self, GstBuffer *out,
   GstVideoRegionOfInterestMeta *moved;
   GstOclRect rect;
 
-  if (!gst_ocl_clip_roi (roi, crop, &self->in.info, &rect) ||
+  if (!clip_roi (roi, crop, &self->in.info, &rect) ||
       !GST_OCL_TRANSFORM_GET_CLASS (self)->map_rect (self, &rect))
     return;
   moved = gst_buffer_add_video_region_of_interest_meta_id (
@@ -84,6 +84,41 @@ gst_ocl_transform_meta (
       return FALSE;
   }
   return TRUE;
+}
+
+GArray *
+gst_ocl_transform_find_regions (
+    GstOclTransform *self, const GstOclFilter *filter, GstBuffer *out)
+{
+  gint listed = filter->regions ? gst_ocl_numbers_count (filter->regions) : 0;
+  GArray *regions;
+  gpointer state = NULL;
+  GstMeta *meta;
+  GstOclRect rect;
+
+  if (!filter->regions && !filter->roi_type)
+    return NULL;
+
+  regions = g_array_new (FALSE, FALSE, sizeof (GstOclRect));
+  for (gint i = 0; i < listed; i += 4) {
+    const gdouble *box = filter->regions->values + i;
+
+    if (gst_ocl_clip_box (
+            box[0], box[1], box[2], box[3], &self->in.info, &rect) &&
+        GST_OCL_TRANSFORM_GET_CLASS (self)->map_rect (self, &rect))
+      g_array_append_val (regions, rect);
+  }
+  while (filter->roi_type &&
+      (meta = gst_buffer_iterate_meta_filtered (
+           out, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
+    const GstVideoRegionOfInterestMeta *roi = (gpointer) meta;
+
+    if ((g_str_equal (filter->roi_type, "*") ||
+            !g_strcmp0 (filter->roi_type, g_quark_to_string (roi->roi_type))) &&
+        clip_roi (roi, NULL, &self->out.info, &rect))
+      g_array_append_val (regions, rect);
+  }
+  return regions;
 }
 
 GstEvent *

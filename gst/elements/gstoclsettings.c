@@ -248,3 +248,11 @@ gst_ocl_settings_numbers (GstOclSettings *settings, const gchar *name)
 
   return setting ? setting->numbers : NULL;
 }
+
+GstOclNumbers *
+gst_ocl_settings_ref_numbers (GstOclSettings *settings, const gchar *name)
+{
+  GstOclNumbers *numbers = gst_ocl_settings_numbers (settings, name);
+
+  return numbers ? gst_ocl_numbers_ref (numbers) : NULL;
+}

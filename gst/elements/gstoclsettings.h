@@ -61,6 +61,8 @@ gint gst_ocl_settings_int (GstOclSettings *settings, const gchar *name);
 /* NULL where the text is unset. */
 GstOclNumbers *gst_ocl_settings_numbers (
     GstOclSettings *settings, const gchar *name);
+GstOclNumbers *gst_ocl_settings_ref_numbers (
+    GstOclSettings *settings, const gchar *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstOclSetting, gst_ocl_setting_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstOclSettings, gst_ocl_settings_unref)

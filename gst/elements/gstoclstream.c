@@ -2,6 +2,7 @@
 
 #include "gstoclstream.h"
 
+#include "gstoclelements.h"
 #include "ops/input.h"
 
 /* Without a cap, a sink that maps nothing would let work pile up. */
@@ -55,10 +56,16 @@ gst_ocl_stream_clear (GstOclStream *stream)
 }
 
 void
-gst_ocl_stream_set_device (GstOclStream *stream, const GValue *value)
+gst_ocl_stream_set_property (
+    GstOclStream *stream, guint id, const GValue *value, GParamSpec *pspec)
 {
-  const gchar *device = g_value_get_string (value);
+  const gchar *device;
 
+  if (id != GST_OCL_PROP_DEVICE) {
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (stream->element, id, pspec);
+    return;
+  }
+  device = g_value_get_string (value);
   GST_OBJECT_LOCK (stream->element);
   g_free (stream->device);
   stream->device = g_strdup (device && *device ? device : default_device ());
@@ -67,16 +74,26 @@ gst_ocl_stream_set_device (GstOclStream *stream, const GValue *value)
 }
 
 void
-gst_ocl_stream_get_property (GstOclStream *stream, guint id, GValue *value)
+gst_ocl_stream_get_property (
+    GstOclStream *stream, guint id, GValue *value, GParamSpec *pspec)
 {
   GST_OBJECT_LOCK (stream->element);
-  if (id == GST_OCL_PROP_STATS)
-    g_value_take_boxed (value,
-        stream->context ? gst_ocl_context_get_stats (stream->context)
-                        : gst_structure_copy (stream->stats));
-  else
-    g_value_set_string (value,
-        id == GST_OCL_PROP_DEVICE ? stream->device : stream->device_name);
+  switch (id) {
+    case GST_OCL_PROP_DEVICE:
+      g_value_set_string (value, stream->device);
+      break;
+    case GST_OCL_PROP_DEVICE_NAME:
+      g_value_set_string (value, stream->device_name);
+      break;
+    case GST_OCL_PROP_STATS:
+      g_value_take_boxed (value,
+          stream->context ? gst_ocl_context_get_stats (stream->context)
+                          : gst_structure_copy (stream->stats));
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (stream->element, id, pspec);
+      break;
+  }
   GST_OBJECT_UNLOCK (stream->element);
 }
 
@@ -254,7 +271,9 @@ gst_ocl_stream_read_caps (
   gst_structure_get_int (structure, "height", &height);
   if (gst_ocl_check_frame_size (width, height, &error))
     return gst_video_info_from_caps (info, caps);
-  gst_ocl_stream_refuse (stream, error);
+  /* GStreamer may offer the same caps again. */
+  if (g_atomic_int_compare_and_exchange (&stream->has_failed, FALSE, TRUE))
+    gst_ocl_stream_refuse (stream, error);
   return FALSE;
 }
 

@@ -9,13 +9,6 @@
 
 G_BEGIN_DECLS
 
-GST_DEBUG_CATEGORY_EXTERN (gst_ocl_element_debug);
-#define GST_CAT_DEFAULT gst_ocl_element_debug
-
-/* Sizes past the limit are let in, to be refused with their cause. */
-#define GST_OCL_CAPS GST_VIDEO_CAPS_MAKE (GST_OCL_FORMATS)
-#define GST_OCL_AUTHOR "The gst-ocl developers"
-
 enum {
   GST_OCL_PROP_DEVICE = 1,
   GST_OCL_PROP_DEVICE_NAME,
@@ -44,9 +37,10 @@ typedef struct {
 void gst_ocl_stream_install_properties (GObjectClass *klass);
 void gst_ocl_stream_init (GstOclStream *stream, GstElement *element);
 void gst_ocl_stream_clear (GstOclStream *stream);
-void gst_ocl_stream_set_device (GstOclStream *stream, const GValue *value);
+void gst_ocl_stream_set_property (
+    GstOclStream *stream, guint id, const GValue *value, GParamSpec *pspec);
 void gst_ocl_stream_get_property (
-    GstOclStream *stream, guint id, GValue *value);
+    GstOclStream *stream, guint id, GValue *value, GParamSpec *pspec);
 
 /* Opens and closes the device round the parent class's change of state. */
 GstStateChangeReturn gst_ocl_stream_change_state (

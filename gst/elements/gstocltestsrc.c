@@ -13,6 +13,7 @@
 
 #include <gst/base/gstpushsrc.h>
 
+#include "gstoclcaps.h"
 #include "gstoclelements.h"
 #include "gstoclenums.h"
 #include "gstoclsettings.h"
@@ -55,7 +56,7 @@ gst_ocl_test_src_set_property (
   else if (id == PROP_IS_LIVE)
     gst_base_src_set_live (GST_BASE_SRC (self), g_value_get_boolean (value));
   else
-    gst_ocl_stream_set_device (&self->stream, value);
+    gst_ocl_stream_set_property (&self->stream, id, value, pspec);
 }
 
 static void
@@ -69,7 +70,7 @@ gst_ocl_test_src_get_property (
   else if (id == PROP_IS_LIVE)
     g_value_set_boolean (value, gst_base_src_is_live (GST_BASE_SRC (self)));
   else
-    gst_ocl_stream_get_property (&self->stream, id, value);
+    gst_ocl_stream_get_property (&self->stream, id, value, pspec);
 }
 
 static GstClockTime

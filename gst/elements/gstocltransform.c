@@ -2,6 +2,7 @@
 
 #include "gstocltransform.h"
 
+#include "gstoclcaps.h"
 #include "gstoclmetas.h"
 
 G_DEFINE_ABSTRACT_TYPE (
@@ -9,43 +10,15 @@ G_DEFINE_ABSTRACT_TYPE (
 #define parent_class gst_ocl_transform_parent_class
 
 static void
-warn (GstOclTransform *self, const GError *error)
-{
-  GST_ELEMENT_WARNING (self, LIBRARY, SETTINGS, ("%s", error->message),
-      ("The last good value stays"));
-}
-
-static void
-apply (GstOclSettings **settings, GstOclSetting *setting)
-{
-  g_autoptr (GstOclSettings) old = *settings;
-
-  *settings = gst_ocl_settings_with (old, setting);
-}
-
-static void
 gst_ocl_transform_set_property (
     GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   GstOclTransform *self = GST_OCL_TRANSFORM (object);
-  g_autoptr (GstOclSetting) setting = NULL;
-  gboolean is_refused;
 
-  if (id == GST_OCL_PROP_DEVICE) {
-    gst_ocl_stream_set_device (&self->stream, value);
-    return;
-  }
-
-  setting = gst_ocl_setting_new (pspec, value);
-  GST_OBJECT_LOCK (self);
-  /* Before the first frame a bad value is kept, to stop that frame. */
-  is_refused = setting->error && self->accepted;
-  if (!is_refused)
-    apply (&self->latest, setting);
-  GST_OBJECT_UNLOCK (self);
-
-  if (is_refused)
-    warn (self, setting->error);
+  if (id < GST_OCL_PROP_NEXT)
+    gst_ocl_stream_set_property (&self->stream, id, value, pspec);
+  else
+    gst_ocl_properties_set (&self->properties, pspec, value);
 }
 
 static void
@@ -54,13 +27,10 @@ gst_ocl_transform_get_property (
 {
   GstOclTransform *self = GST_OCL_TRANSFORM (object);
 
-  if (id < GST_OCL_PROP_NEXT) {
-    gst_ocl_stream_get_property (&self->stream, id, value);
-    return;
-  }
-  GST_OBJECT_LOCK (self);
-  g_value_copy (gst_ocl_settings_value (self->latest, pspec->name), value);
-  GST_OBJECT_UNLOCK (self);
+  if (id < GST_OCL_PROP_NEXT)
+    gst_ocl_stream_get_property (&self->stream, id, value, pspec);
+  else
+    gst_ocl_properties_get (&self->properties, pspec, value);
 }
 
 void
@@ -74,93 +44,29 @@ gst_ocl_transform_class_install (gpointer klass, GParamSpec *const *pspecs)
     g_object_class_install_property (klass, GST_OCL_PROP_NEXT + i, pspecs[i]);
 }
 
-GstOclSettings *
-gst_ocl_transform_get_settings (GstOclTransform *self)
-{
-  GstOclSettings *settings;
-
-  GST_OBJECT_LOCK (self);
-  settings =
-      gst_ocl_settings_ref (self->accepted ? self->accepted : self->latest);
-  GST_OBJECT_UNLOCK (self);
-  return settings;
-}
-
 static gboolean
-check (GstOclTransform *self, GstOclSettings *settings, GError **error)
+check (GstElement *element, GstOclSettings *settings, GError **error)
 {
+  GstOclTransform *self = GST_OCL_TRANSFORM (element);
+
   return gst_ocl_settings_check (settings, error) &&
       GST_OCL_TRANSFORM_GET_CLASS (self)->check (self, settings, error);
-}
-
-/* The accepted settings, with each change that works in any order. */
-static GstOclSettings *
-salvage (GstOclTransform *self, GstOclSettings *wanted)
-{
-  g_autoptr (GPtrArray) changes =
-      gst_ocl_settings_changes (self->accepted, wanted);
-  GstOclSettings *good = gst_ocl_settings_ref (self->accepted);
-  guint i = 0;
-
-  while (i < changes->len) {
-    g_autoptr (GstOclSettings) trial =
-        gst_ocl_settings_with (good, changes->pdata[i]);
-
-    if (check (self, trial, NULL)) {
-      apply (&good, g_ptr_array_remove_index (changes, i));
-      i = 0;
-    } else {
-      i++;
-    }
-  }
-  return good;
-}
-
-/* Takes `good` in place of `wanted`, and keeps whatever was set since. */
-static void
-accept (GstOclTransform *self, GstOclSettings *wanted, GstOclSettings *good)
-{
-  g_autoptr (GstOclSettings) latest = NULL;
-  g_autoptr (GPtrArray) since = NULL;
-
-  GST_OBJECT_LOCK (self);
-  latest = self->latest;
-  since = gst_ocl_settings_changes (wanted, latest);
-  self->latest = gst_ocl_settings_ref (good);
-  for (guint i = 0; i < since->len; i++)
-    apply (&self->latest, since->pdata[i]);
-  g_clear_pointer (&self->accepted, gst_ocl_settings_unref);
-  self->accepted = gst_ocl_settings_ref (good);
-  GST_OBJECT_UNLOCK (self);
-
-  self->needs_check = FALSE;
-  self->needs_plan = TRUE;
 }
 
 static gboolean
 update_settings (GstOclTransform *self)
 {
-  g_autoptr (GstOclSettings) wanted = NULL, good = NULL;
   g_autoptr (GError) error = NULL;
 
-  GST_OBJECT_LOCK (self);
-  wanted = gst_ocl_settings_ref (self->latest);
-  GST_OBJECT_UNLOCK (self);
-  if (wanted == self->accepted && !self->needs_check)
+  if (!self->needs_check &&
+      !gst_ocl_properties_have_changed (&self->properties))
     return TRUE;
-
-  if (check (self, wanted, &error)) {
-    accept (self, wanted, wanted);
-    return TRUE;
-  }
-  if (self->accepted)
-    good = salvage (self, wanted);
-  if (!good || !check (self, good, NULL)) {
+  if (!gst_ocl_properties_accept (&self->properties, &error)) {
     gst_ocl_stream_refuse (&self->stream, error);
     return FALSE;
   }
-  accept (self, wanted, good);
-  warn (self, error);
+  self->needs_check = FALSE;
+  self->needs_plan = TRUE;
   return TRUE;
 }
 
@@ -199,7 +105,7 @@ gst_ocl_transform_submit_input_buffer (
                                               : GST_FLOW_NOT_NEGOTIATED;
   if (!self->in.n_planes)
     return GST_FLOW_NOT_NEGOTIATED;
-  if (!self->accepted)
+  if (!self->properties.accepted)
     self->stream.is_live = is_upstream_live (base);
   if (!update_settings (self))
     return GST_FLOW_ERROR;
@@ -235,33 +141,11 @@ gst_ocl_transform_process (GstOclTransform *self, GstBuffer *buffer,
   return flow;
 }
 
-void
-gst_ocl_caps_state_colors (GstCaps *out, const GstCaps *in)
-{
-  const GstStructure *given;
-  g_autofree gchar *colorimetry = NULL, *site = NULL;
-  GstVideoInfo info;
-
-  if (!gst_caps_is_fixed (in))
-    return;
-  given = gst_caps_get_structure (in, 0);
-  if (!gst_structure_has_field (given, "height") ||
-      !gst_video_info_from_caps (&info, in))
-    return;
-
-  colorimetry = gst_video_colorimetry_to_string (&info.colorimetry);
-  if (colorimetry && !gst_structure_has_field (given, "colorimetry"))
-    gst_caps_set_simple (out, "colorimetry", G_TYPE_STRING, colorimetry, NULL);
-  site = gst_video_chroma_site_to_string (gst_ocl_chroma_site (&info));
-  if (site && info.finfo->w_sub[1] &&
-      !gst_structure_has_field (given, "chroma-site"))
-    gst_caps_set_simple (out, "chroma-site", G_TYPE_STRING, site, NULL);
-}
-
 static void
 prepare (GstOclTransform *self)
 {
-  g_autoptr (GstOclSettings) settings = gst_ocl_transform_get_settings (self);
+  g_autoptr (GstOclSettings) settings =
+      gst_ocl_properties_ref_current (&self->properties);
   GstOclContext *context = self->stream.context;
   GstOclWork work = { .context = context,
     .device = gst_ocl_context_get_device (context),
@@ -271,7 +155,7 @@ prepare (GstOclTransform *self)
   GstOclFrame out = gst_ocl_frame_in_buffer (&self->out, NULL);
 
   /* A CPU builds one at a time, so it would gain nothing. */
-  if (work.device->is_cpu || !check (self, settings, NULL))
+  if (work.device->is_cpu || !check (GST_ELEMENT (self), settings, NULL))
     return;
   in.is_interlaced = GST_VIDEO_INFO_IS_INTERLACED (&self->in.info);
   GST_OCL_TRANSFORM_GET_CLASS (self)->prepare (
@@ -296,7 +180,7 @@ gst_ocl_transform_set_caps (GstBaseTransform *base, GstCaps *in, GstCaps *out)
   gst_ocl_layout_init (&self->in, &in_info);
   gst_ocl_layout_init (&self->out, &out_info);
   self->needs_plan = TRUE;
-  if (!self->accepted)
+  if (!self->properties.accepted)
     prepare (self);
   return TRUE;
 }
@@ -351,9 +235,7 @@ gst_ocl_transform_stop (GstBaseTransform *base)
 
   gst_ocl_input_reset (&self->input);
   self->in.n_planes = 0;
-  GST_OBJECT_LOCK (self);
-  g_clear_pointer (&self->accepted, gst_ocl_settings_unref);
-  GST_OBJECT_UNLOCK (self);
+  gst_ocl_properties_restart (&self->properties);
   return TRUE;
 }
 
@@ -367,8 +249,8 @@ gst_ocl_transform_change_state (GstElement *element, GstStateChange transition)
 static void
 gst_ocl_transform_constructed (GObject *object)
 {
-  GST_OCL_TRANSFORM (object)->latest =
-      gst_ocl_settings_new (G_OBJECT_GET_CLASS (object));
+  gst_ocl_properties_init (
+      &GST_OCL_TRANSFORM (object)->properties, GST_ELEMENT (object), check);
 
   G_OBJECT_CLASS (parent_class)->constructed (object);
 }
@@ -378,7 +260,7 @@ gst_ocl_transform_finalize (GObject *object)
 {
   GstOclTransform *self = GST_OCL_TRANSFORM (object);
 
-  gst_ocl_settings_unref (self->latest);
+  gst_ocl_properties_clear (&self->properties);
   gst_ocl_stream_clear (&self->stream);
 
   G_OBJECT_CLASS (parent_class)->finalize (object);

@@ -6,7 +6,7 @@
 
 #include <gst/base/gstbasetransform.h>
 
-#include "gstoclsettings.h"
+#include "gstoclproperties.h"
 #include "gstoclstream.h"
 #include "ops/input.h"
 
@@ -24,10 +24,7 @@ G_BEGIN_DECLS
 typedef struct {
   GstBaseTransform parent;
   GstOclStream stream;
-
-  /* Under the object lock: as last set, and as frames are being made. The
-   * second is NULL until the first frame. */
-  GstOclSettings *latest, *accepted;
+  GstOclProperties properties;
 
   /* The streaming thread's. */
   GstOclLayout in, out;
@@ -66,18 +63,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstOclTransform, gst_object_unref)
 void gst_ocl_transform_class_install (
     gpointer klass, GParamSpec *const *pspecs);
 
-/* The settings that caps must follow. Bad ones are only refused at a frame. */
-GstOclSettings *gst_ocl_transform_get_settings (GstOclTransform *self);
-
 typedef void (*GstOclFrameFunc) (GstOclTransform *self, GstOclWork *work,
     const GstOclFrame *in, gpointer data);
 
 /* Calls `func` with `buffer` on the device, and submits what it queued. */
 GstFlowReturn gst_ocl_transform_process (GstOclTransform *self,
     GstBuffer *buffer, GstOclFrameFunc func, gpointer data);
-
-/* Spells out the colorimetry and siting that `in` implies, which a picture of
- * another size would not. */
-void gst_ocl_caps_state_colors (GstCaps *out, const GstCaps *in);
 
 G_END_DECLS

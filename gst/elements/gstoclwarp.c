@@ -11,12 +11,11 @@
  * ]|
  */
 
+#include "gstoclcaps.h"
 #include "gstoclelements.h"
 #include "gstoclenums.h"
 #include "gstocltransform.h"
 #include "ops/warpop.h"
-
-#include <math.h>
 
 #define MAX_TRAVEL 1e9
 
@@ -100,7 +99,7 @@ gst_ocl_warp_needs_new_caps (GstOclTransform *base)
 {
   const GstOclCanvas *asked = &GST_OCL_WARP (base)->asked;
   GstOclCanvas size =
-      ask_size (base->accepted, &base->in.info, asked->pixel_aspect);
+      ask_size (base->properties.accepted, &base->in.info, asked->pixel_aspect);
 
   return size.width != asked->width || size.height != asked->height;
 }
@@ -131,7 +130,8 @@ follow_settings (GstOclWarp *self, GstOclSettings *settings, GError **error)
 static gboolean
 gst_ocl_warp_plan (GstOclTransform *base, GError **error)
 {
-  return follow_settings (GST_OCL_WARP (base), base->accepted, error);
+  return follow_settings (
+      GST_OCL_WARP (base), base->properties.accepted, error);
 }
 
 static void
@@ -192,27 +192,8 @@ static GstCaps *
 gst_ocl_warp_transform_caps (GstBaseTransform *base, GstPadDirection direction,
     GstCaps *caps, GstCaps *wanted)
 {
-  g_autoptr (GstCaps) result = gst_caps_copy (caps);
-
-  gst_caps_set_simple (result, "width", GST_TYPE_INT_RANGE, 1, G_MAXINT,
-      "height", GST_TYPE_INT_RANGE, 1, G_MAXINT, "pixel-aspect-ratio",
-      GST_TYPE_FRACTION_RANGE, 1, G_MAXINT, G_MAXINT, 1, NULL);
-  if (direction == GST_PAD_SINK)
-    gst_ocl_caps_state_colors (result, caps);
-  return wanted
-      ? gst_caps_intersect_full (wanted, result, GST_CAPS_INTERSECT_FIRST)
-      : g_steal_pointer (&result);
-}
-
-static gint
-fixate_side (GstStructure *structure, const gchar *name, gdouble wanted)
-{
-  gint side = 1;
-
-  gst_structure_fixate_field_nearest_int (
-      structure, name, (gint) CLAMP (round (wanted), 1, G_MAXINT));
-  gst_structure_get_int (structure, name, &side);
-  return side;
+  return gst_ocl_caps_narrow (
+      gst_ocl_caps_across_warp (caps, direction), wanted);
 }
 
 static GstCaps *
@@ -221,12 +202,11 @@ gst_ocl_warp_fixate_caps (GstBaseTransform *base, GstPadDirection direction,
 {
   GstOclWarp *self = GST_OCL_WARP (base);
   g_autoptr (GstOclSettings) settings =
-      gst_ocl_transform_get_settings (GST_OCL_TRANSFORM (base));
+      gst_ocl_properties_ref_current (&GST_OCL_TRANSFORM (base)->properties);
   GstStructure *out;
   GstVideoInfo in;
-  gint par_n = 1, par_d = 1, side;
+  gint par_n = 1, par_d = 1;
   gdouble shape;
-  gboolean had_width;
 
   choices = gst_caps_make_writable (gst_caps_truncate (choices));
   if (!gst_video_info_from_caps (&in, caps))
@@ -243,15 +223,8 @@ gst_ocl_warp_fixate_caps (GstBaseTransform *base, GstPadDirection direction,
   if (gst_ocl_settings_int (settings, "fit") != GST_OCL_FIT_EXPAND)
     shape *= gst_ocl_canvas_of (&in).pixel_aspect / self->asked.pixel_aspect;
 
-  had_width = gst_structure_get_int (out, "width", &side);
-  if (gst_structure_get_int (out, "height", &side)) {
-    fixate_side (out, "width", side * shape);
-  } else {
-    side = fixate_side (out, "width", self->asked.width);
-    fixate_side (out, "height",
-        had_width || side != self->asked.width ? side / shape
-                                               : self->asked.height);
-  }
+  gst_ocl_structure_fixate_size (
+      out, self->asked.width, self->asked.height, shape);
   return gst_caps_fixate (choices);
 }
 
@@ -260,30 +233,33 @@ install_properties (GstOclWarpClass *klass)
 {
   GParamSpec *const pspecs[] = {
     gst_ocl_param_numbers ("camera-matrix", "Camera matrix",
-        "The calibration's 3x3 matrix, in input pixels: \"536 0 342; 0 536 "
-        "236; 0 0 1\"",
+        "The calibration's fx 0 cx; 0 fy cy; 0 0 1, in input pixels: \"536 0"
+        " 342; 0 536 236; 0 0 1\"",
         gst_ocl_camera_read, NULL),
     gst_ocl_param_numbers ("distortion", "Distortion",
-        "Lens coefficients in OpenCV's order: k1 k2 p1 p2 [k3 [k4 k5 k6]], or "
-        "k1 k2 k3 k4 for a fisheye: \"-0.27 -0.04 0 0 0.24\"",
+        "Lens coefficients for camera-matrix, in OpenCV's order: k1 k2 p1 "
+        "p2 [k3 [k4 k5 k6]], or k1 k2 k3 k4 for a fisheye: \"-0.27 -0.04 0 0"
+        " 0.24\"",
         gst_ocl_distortion_read, NULL),
     g_param_spec_enum ("lens", "Lens", "The model that distortion belongs to",
         gst_ocl_lens_model_get_type (), GST_OCL_LENS_PINHOLE,
         GST_OCL_PARAM_FLAGS),
     gst_ocl_param_numbers ("matrix", "Matrix",
-        "2x3 or 3x3, from input to output pixels as in OpenCV, with centres at "
-        "whole numbers: \"1 0 10; 0 1 0\" moves 10 to the right",
+        "2x3 or 3x3, from input to output pixels as in OpenCV, with centres"
+        " at whole numbers: \"1 0 10; 0 1 0\" moves 10 to the right. Not with"
+        " corners",
         gst_ocl_matrix_read, NULL),
     g_param_spec_boolean ("inverse", "Inverse",
         "Whether matrix maps output to input, as with WARP_INVERSE_MAP", FALSE,
         GST_OCL_PARAM_FLAGS),
     gst_ocl_param_numbers ("src-corners", "Source corners",
-        "Input pixels that go to dst-corners, clockwise from the top left: "
-        "\"155,15; 360,95; 260,130; 65,40\". Unset, the input's own",
+        "Four x,y in the input that go to dst-corners, clockwise from the "
+        "top left: \"155,15; 360,95; 260,130; 65,40\". Unset, its outer "
+        "corners, from -0.5,-0.5",
         gst_ocl_corners_read, NULL),
     gst_ocl_param_numbers ("dst-corners", "Destination corners",
-        "Output pixels where src-corners land, clockwise from the top left: "
-        "\"40,0; 600,0; 640,480; 0,480\". Unset, the output's own",
+        "Four x,y in the output where src-corners land, clockwise from the "
+        "top left: \"40,0; 599,0; 639,479; 0,479\". Unset, its outer corners",
         gst_ocl_corners_read, NULL),
     gst_ocl_param_factor ("zoom", "Zoom",
         "Magnification about the output's centre; 2 doubles the size"),
@@ -320,7 +296,7 @@ install_properties (GstOclWarpClass *klass)
         GST_OCL_PARAM_FLAGS),
     g_param_spec_uint ("background", "Background",
         "The colour of a constant border, as 0xAARRGGBB in any format: "
-        "0xff336699",
+        "0xff336699. 0 is transparent black",
         0, G_MAXUINT32, 0, GST_OCL_PARAM_FLAGS),
     NULL,
   };

@@ -1,9 +1,11 @@
 element_sources = files(
   'gstoclbasefilter.c',
+  'gstoclcaps.c',
   'gstoclconvolve.c',
   'gstocldelay.c',
   'gstoclenums.c',
   'gstoclmetas.c',
+  'gstoclproperties.c',
   'gstoclsepconv.c',
   'gstoclsettings.c',
   'gstoclstream.c',

@@ -136,9 +136,7 @@ static gint
 slide_length (const GstOclChain *chain)
 {
   if (!chain->run->work->device->is_cpu)
-    return !chain->rows  ? (getenv ("T_D") ? atoi (getenv ("T_D")) : 16)
-        : getenv ("T_L") ? atoi (getenv ("T_L"))
-                         : 16;
+    return 16;
   return chain->rows && chain->run->layout->depth <= 10 ? 256 : 64;
 }
 

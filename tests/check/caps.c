@@ -27,6 +27,10 @@ static const struct {
   { GREY, "oclwarp" TO ("width=30"), "width=30,height=15" },
   { GREY, "oclwarp" TO ("height=30"), "width=60,height=30" },
   { GREY, "oclwarp" TO ("width=[1,20]"), "width=20,height=10" },
+  { GREY, "oclwarp" TO ("height=[1,20]"), "width=40,height=20" },
+  { GREY, "oclwarp" TO ("height={60,200}"), "width=120,height=60" },
+  { GREY, "oclwarp" TO ("width=[1,60],height=[1,20]"), "width=40,height=20" },
+  { GREY, "oclwarp" TO ("width=[1,30],height=[1,20]"), "width=30,height=15" },
   { GREY, "oclwarp" TO ("width=9,height=70"), "pixel-aspect-ratio=1/1" },
   { ANAMORPHIC, "oclwarp" TO ("height=10"), "width=20,pixel-aspect-ratio=2/1" },
   { ANAMORPHIC, "oclwarp" TO ("height=10,pixel-aspect-ratio=1/1"), "width=40" },
@@ -94,6 +98,49 @@ GST_START_TEST (test_formats_on_offer)
     fail_unless (gst_caps_can_intersect (offered, caps) == has_channel, "%s",
         test_formats[i]);
   }
+}
+GST_END_TEST;
+
+static const struct {
+  const gchar *out, *in;
+} widths[] = {
+  { "64", "66" },
+  { "{64,128}", "{66,130}" },
+  { "[10,20]", "[12,22]" },
+  { "[400,2147483647]", "[402,2147483647]" },
+};
+
+GST_START_TEST (test_sizes_on_offer)
+{
+  g_autoptr (TestRig) rig =
+      test_rig_new ("oclconvolve kernel=sobel extent=valid" TO ("width=%s"),
+          widths[__i__].out);
+  g_autoptr (GstCaps) offered =
+      gst_pad_peer_query_caps (rig->harness->srcpad, NULL);
+  g_autofree gchar *text =
+      g_strconcat ("wanted,width=", widths[__i__].in, NULL);
+  g_autoptr (GstStructure) wanted = gst_structure_from_string (text, NULL);
+  /* GstBaseTransform lists first the sizes that both sides could have. */
+  const GValue *got = gst_structure_get_value (
+      gst_caps_get_structure (offered, gst_caps_get_size (offered) - 1),
+      "width");
+
+  fail_unless (
+      gst_value_compare (got, gst_structure_get_value (wanted, "width")) ==
+      GST_VALUE_EQUAL);
+}
+GST_END_TEST;
+
+GST_START_TEST (test_size_fixed_further_down)
+{
+  g_autoptr (TestRig) rig =
+      test_rig_new ("oclconvolve kernel=\"1 10\" ! oclconvolve" SIZE (3, 1));
+  g_autoptr (TestPicture) in = grey_new ("1 2 3");
+
+  assert_grey (test_rig_process (rig, in), "12 21 32");
+  test_rig_set (rig, "extent", "valid");
+  assert_grey (test_rig_process (rig, in), "12 21 32");
+  assert_message (rig, GST_MESSAGE_WARNING, "extent,downstream,2x1");
 }
 GST_END_TEST;
 
@@ -170,6 +217,8 @@ caps_suite (void)
 
   add_table_test (tc, test_negotiations, negotiations);
   add_table_test (tc, test_formats_on_offer, offers);
+  add_table_test (tc, test_sizes_on_offer, widths);
+  tcase_add_test (tc, test_size_fixed_further_down);
   tcase_add_test (tc, test_expand_follows_the_angle);
   tcase_add_test (tc, test_extent_follows_the_kernel);
   tcase_add_test (tc, test_either_side_changes_size);

@@ -135,6 +135,7 @@ GST_START_TEST (test_frame_past_the_limit)
       test_picture_new_noise (1, "format=GRAY8,%s", large_frames[__i__].size);
 
   assert_refused (rig, in, large_frames[__i__].words);
+  fail_if (test_rig_pop_message (rig, GST_MESSAGE_ERROR));
 }
 GST_END_TEST;
 
@@ -173,6 +174,31 @@ GST_START_TEST (test_changes_count_together)
 }
 GST_END_TEST;
 
+static void
+note_name (GObject *object, GParamSpec *pspec, gpointer names)
+{
+  g_string_append_printf (names, "%s ", pspec->name);
+}
+
+GST_START_TEST (test_lost_values_are_notified)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+  g_autoptr (TestRig) rig = test_rig_new ("oclconvolve kernel-file=lost.csv");
+  g_autoptr (TestPicture) in = grey_new ("1 2 3");
+
+  g_signal_connect (
+      rig->element, "notify::kernel-file", G_CALLBACK (note_name), names);
+  test_rig_set (rig, "kernel", "2");
+  assert_grey (test_rig_process (rig, in), "2 4 6");
+
+  test_rig_set (rig, "lookahead", "5");
+  g_signal_connect (
+      rig->element, "notify::lookahead", G_CALLBACK (note_name), names);
+  assert_grey (test_rig_process (rig, in), "2 4 6");
+  fail_unless_equals_string (names->str, "kernel-file lookahead ");
+}
+GST_END_TEST;
+
 static Suite *
 refusals_suite (void)
 {
@@ -184,6 +210,7 @@ refusals_suite (void)
   add_table_test (tc, test_frame_past_the_limit, large_frames);
   tcase_add_loop_test (tc, test_frame_at_the_limit, 0, 2);
   tcase_add_test (tc, test_changes_count_together);
+  tcase_add_test (tc, test_lost_values_are_notified);
   return suite;
 }
 

@@ -180,6 +180,44 @@ GST_START_TEST (test_input_is_not_kept)
 }
 GST_END_TEST;
 
+/* Notes each frame's number, with D for a discontinuity, and ! for our event.
+ */
+static GstPadProbeReturn
+note_order (GstPad *pad, GstPadProbeInfo *info, gpointer order)
+{
+  if (GST_IS_BUFFER (info->data))
+    g_string_append_printf (order, "%u%s ",
+        (guint) (GST_BUFFER_PTS (info->data) / FRAME),
+        GST_BUFFER_IS_DISCONT (info->data) ? "D" : "");
+  else if (gst_event_has_name (info->data, "mark"))
+    g_string_append (order, "! ");
+  return GST_PAD_PROBE_OK;
+}
+
+GST_START_TEST (test_events_and_flags_keep_their_place)
+{
+  g_autoptr (GString) order = g_string_new (NULL);
+  g_autoptr (TestRig) rig = test_rig_new (DIGITS " lookahead=2");
+  g_autoptr (TestPicture) in = grey_new ("1");
+
+  gst_pad_add_probe (rig->harness->sinkpad, GST_PAD_PROBE_TYPE_DATA_DOWNSTREAM,
+      note_order, order, NULL);
+  for (gint i = 0; i < 8; i++) {
+    GstBuffer *buffer = test_rig_prepare (rig, in);
+
+    if (i == 4)
+      GST_BUFFER_FLAG_SET (buffer, GST_BUFFER_FLAG_DISCONT);
+    gst_harness_push (rig->harness, buffer);
+    if (i == 2 || i == 7)
+      gst_harness_push_event (rig->harness,
+          gst_event_new_custom (
+              GST_EVENT_CUSTOM_DOWNSTREAM, gst_structure_new_empty ("mark")));
+  }
+  gst_harness_push_event (rig->harness, gst_event_new_eos ());
+  fail_unless_equals_string (order->str, "0 1 2 ! 3 4D 5 6 7 ! ");
+}
+GST_END_TEST;
+
 static Suite *
 temporal_suite (void)
 {
@@ -193,6 +231,7 @@ temporal_suite (void)
   tcase_add_test (tc, test_depth_changes_lose_no_frame);
   tcase_add_test (tc, test_delayed_frames_use_their_own_regions);
   tcase_add_test (tc, test_input_is_not_kept);
+  tcase_add_test (tc, test_events_and_flags_keep_their_place);
   return suite;
 }
 
