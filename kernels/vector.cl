@@ -101,13 +101,14 @@ extract (uintv words, uintv bit, floatv base)
       (as_floatv (carrier) + base);
 }
 
+/* Whole-pixel moves need 1/1 to be 1, which not every native_recip() gives. */
 INLINE floatv
 reciprocal (floatv v)
 {
-#if CPU
-  return 1.0f / v;
-#else
+#ifdef __NV_CL_C_VERSION
   return native_recip (v);
+#else
+  return 1.0f / v;
 #endif
 }
 
