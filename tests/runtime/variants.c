@@ -147,7 +147,7 @@ check_filter (Run run)
 
   for (gint i = 0; i < n_taps; i++)
     taps[i] = c->flags & BOX ? 1 : g_rand_int_range (rand, 1, 100);
-  filter.border = run.border;
+  filter.border = c->flags & BLACK_BORDER ? TEST_BORDER_CONSTANT : run.border;
   line = test_filter_describe (&filter);
   rig = test_rig_new ("%s", line);
 

@@ -26,13 +26,15 @@ enum {
   LARGE_GAIN = 1 << 12,
   REGIONS = 1 << 13,
   OUTSIDE = 1 << 14,
+  /* Otherwise the cases take the borders in turn. */
+  BLACK_BORDER = 1 << 15,
 
-  PINHOLE = 1 << 15,
-  FISHEYE = 1 << 16,
-  SHRINK = 1 << 17,
-  STEEP = 1 << 18,
+  PINHOLE = 1 << 16,
+  FISHEYE = 1 << 17,
+  SHRINK = 1 << 18,
+  STEEP = 1 << 19,
   /* The tuned kernel is still being built. */
-  UNTUNED = 1 << 19,
+  UNTUNED = 1 << 20,
 };
 
 typedef struct {
@@ -103,24 +105,30 @@ static const Case separable_cases[] = {
 };
 
 static const Case passes_cases[] = {
-  { PLANES, GAUSSIAN, .size = { 16, 16 }, .columns = 40, .rows = 9 },
-  { PLANES, BOX, .size = { 101, 101 }, .columns = 40, .rows = 9 },
+  /* Wide enough for a shortcut even in subsampled chroma. */
+  { PLANES, GAUSSIAN, .size = { 16, 16 }, .columns = 20, .rows = 5 },
+  { PLANES, BOX, .size = { 193, 193 }, .columns = 20, .rows = 5 },
   { PLANES, OUTSIDE | FULL, .size = { 3, 3 }, .columns = 40, .rows = 9 },
   /* Frames that are longer than the kernel, one way at a time. */
   { TYPES, GAUSSIAN | SHARPEN, .size = { 16, 1 }, .columns = 300, .rows = 3 },
   { TYPES, GAUSSIAN | ALIGNED, .size = { 1, 8 }, .columns = 20, .rows = 71 },
   { TYPES, BOX | ABS, .size = { 101, 1 }, .columns = 500, .rows = 3 },
-  { TYPES, BOX | PADDED, .size = { 1, 65 }, .columns = 20, .rows = 131 },
+  { "NV16 RGB RGBA", BOX, .size = { 193, 1 }, .columns = 900, .rows = 1 },
+  { TYPES, BOX | PADDED, .size = { 1, 97 }, .columns = 20, .rows = 161 },
+  /* The longest of all. */
   { "GRAY8", GAUSSIAN | MAGNITUDE, .size = { 256, 256 }, .columns = 20,
       .rows = 5 },
   { "GRAY8", BOX | INTERLACED, .size = { 2049, 2049 }, .columns = 20,
       .rows = 3 },
-  { PLANES, BOX | REGIONS, .size = { 49, 49, 2 }, .columns = 20, .rows = 11 },
-  { "YUY2", BOX | ONE_CHANNEL | FULL, .size = { 65, 3 }, .columns = 20,
+  { TYPES, BOX | REGIONS, .size = { 97, 97, 2 }, .columns = 20, .rows = 11 },
+  { "YUY2", BOX | ONE_CHANNEL | FULL, .size = { 97, 3 }, .columns = 20,
       .rows = 5 },
   /* Too long for a tile, and too precise for floats. */
   { "GRAY8 GRAY16_LE", 0, .size = { 257, 3 }, .columns = 300, .rows = 1 },
-  { "GRAY16_LE RGBA64_LE", BLOCK | LARGE_GAIN, .size = { 3, 3, 2 }, .rows = 5 },
+  { "GRAY16_LE RGBA64_LE", BLOCK | LARGE_GAIN | BLACK_BORDER,
+      .size = { 3, 3, 2 }, .rows = 5 },
+  { "GRAY16_LE", LARGE_GAIN | BLACK_BORDER, .size = { 91, 91, 2 },
+      .columns = 20, .rows = 3 },
 };
 
 /* For a device with short vectors, or with small groups and little memory. */

@@ -36,8 +36,8 @@ list_variants() {
   want "$tuned" "$cpu" "$packed" 'MOVES=0 MOVES=1'
   want "$tuned" CPU=0 "$(echo DEPTH=8,ALIGN={1,4,8,16} DEPTH=16,ALIGN={2,4,8,16})"
   want "$tuned" "$(echo CPU=0,SKEW={0..3} CPU=0,GROUP={64,128} CPU=1,BLOCK={4,8})"
-  want passes "$cpu" ACROSS=0 "$planes"
-  want passes "$cpu" ACROSS=1 "$layers"
+  want passes "$cpu" "$planes"
+  want rows "$cpu" "$layers"
   want warp "$cpu" "$methods TUNED=0" "$layers LANES=4,ALPHA_LANE=-1
     ALPHA_LANE=0 ALPHA_LANE=3 ALPHA_LANE=1,ALPHA_SCALE=1 ALPHA_SCALE=2"
   want warp "$cpu" "$methods" "$types" 'HAS_LENS=0 HAS_LENS=1'
