@@ -110,7 +110,7 @@ oclgrind_runs = {
   'passes-gpu': ['test_passes', 'pose=discrete', ''],
   'warp-cpu': ['test_warp,test_pattern', 'pose=cpu', ''],
   'warp-avx512': ['test_warp', 'pose=cpu', avx512],
-  'warp-gpu': ['test_warp,test_pattern', 'pose=discrete', ''],
+  'warp-gpu': ['test_warp,test_pattern', 'pose=discrete', '-D__NV_CL_C_VERSION=120'],
   'small-cpu': ['test_limits', 'pose=cpu,vector-width=8', ''],
   'small-gpu': [
     'test_limits',
