@@ -160,6 +160,8 @@ typedef struct {
   float fences[4][3];
   /* Whether `safe` and the need to antialias vary too much to be known. */
   int check_each_pixel;
+  /* Whether all samples have one grid of probes, which `safe` allows for. */
+  int probes_evenly;
   /* A sample's width over its height, in luma pixels. */
   float aspect;
   /* The most probes in a footprint; 1 turns antialiasing off. */

@@ -22,22 +22,48 @@ count_probes (floatv length2, floatv most, floatv *spacing)
   return count;
 }
 
+/* A grid of them, whose long side has the direction (along_u, along_v). */
+typedef struct {
+  floatv n_long, n_short, d_long, d_short, along_u, along_v;
+} Probes;
+
+INLINE Probes
+find_probes (const WarpJob *job, Place p)
+{
+  Probes g = { 1.0f, 1.0f, 0.0f, 0.0f, 0.0f, 0.0f };
+
+  if (job->max_probes > 1 && any_lane (shrinks (job, p))) {
+    Footprint f = find_footprint (job, p);
+
+    g.n_short = count_probes (
+        f.short2, round_down ((floatv) sqrt (job->max_probes)), &g.d_short);
+    g.n_long = count_probes (
+        f.long2, round_down (job->max_probes / g.n_short), &g.d_long);
+    g.along_u = f.along_u;
+    g.along_v = f.along_v;
+  }
+  return g;
+}
+
+/* Moves (u, v) from the middle of the grid to one of its probes. */
+INLINE void
+move_to_probe (Probes g, float i, float j, floatv *u, floatv *v)
+{
+  floatv a = (i - 0.5f * (g.n_long - 1.0f)) * g.d_long;
+  floatv b = (j - 0.5f * (g.n_short - 1.0f)) * g.d_short;
+
+  *u += a * g.along_u - b * g.along_v;
+  *v += a * g.along_v + b * g.along_u;
+}
+
 INLINE void
 add_footprint (floatv sums[VALUES], floatv share, const WarpJob *job,
     Source source, Place p)
 {
-  Footprint f = { 0.0f, 0.0f, 0.0f, 0.0f };
-  floatv n_long = 1.0f, n_short = 1.0f, d_long = 0.0f, d_short = 0.0f;
+  Probes g = find_probes (job, p);
+  floatv n_long = share > 0.0f ? g.n_long : 0.0f;
+  floatv n_short = share > 0.0f ? g.n_short : 0.0f;
 
-  if (job->max_probes > 1 && any_lane (shrinks (job, p))) {
-    f = find_footprint (job, p);
-    n_short = count_probes (
-        f.short2, round_down ((floatv) sqrt (job->max_probes)), &d_short);
-    n_long =
-        count_probes (f.long2, round_down (job->max_probes / n_short), &d_long);
-  }
-  n_long = share > 0.0f ? n_long : 0.0f;
-  n_short = share > 0.0f ? n_short : 0.0f;
   share /= n_long * n_short;
 
   NO_UNROLL
@@ -45,13 +71,12 @@ add_footprint (floatv sums[VALUES], floatv share, const WarpJob *job,
     NO_UNROLL
     for (float i = 0; any_lane (i < n_long); i++) {
       intv active = (i < n_long) & (j < n_short);
-      floatv a = (i - 0.5f * (n_long - 1.0f)) * d_long;
-      floatv b = (j - 0.5f * (n_short - 1.0f)) * d_short;
-      /* Idle lanes read the middle of the picture. */
-      floatv u = active ? p.u + a * f.along_u - b * f.along_v : 0.0f;
-      floatv v = active ? p.v + a * f.along_v + b * f.along_u : 0.0f;
-      floatv weight = active ? share : 0.0f;
+      floatv weight = active ? share : 0.0f, u = p.u, v = p.v;
 
+      move_to_probe (g, i, j, &u, &v);
+      /* Idle lanes read the middle of the picture. */
+      u = active ? u : 0.0f;
+      v = active ? v : 0.0f;
       if (TUNED && !any_lane (~is_safe (job, u, v, 0.0f)))
         add_sample (sums, weight, job, source, u, v, true);
       else
@@ -98,8 +123,8 @@ store_sums (const WarpJob *job, __global uchar *dst, int column, int row,
   store_pixels (dst, job->dst, column, row, codes, is_whole);
 }
 
-/* Whether one probe, clear of the picture's edge, is all that each sample of a
- * column needs. */
+/* Whether a column's samples all have the same probes, and those are clear of
+ * the picture's edge. */
 INLINE bool
 is_plain (const WarpJob *job, floatv x, float y)
 {
@@ -165,6 +190,35 @@ fetch_ahead (const WarpJob *job, Source source, __global uchar *dst, Place p,
 #endif
 }
 
+/* As the plain path, where every sample has the same grid of probes. */
+INLINE void
+warp_evenly (const WarpJob *job, Source source, __global uchar *dst, floatv x,
+    float y, int column, int top)
+{
+  Probes g = find_probes (job, locate (job, x, y));
+  floatv share = 1.0f / (g.n_long * g.n_short);
+
+  NO_UNROLL
+  for (int r = 0; r < ROWS; r++) {
+    Place p = locate (job, x, y + r * GROUP_Y);
+    floatv sums[VALUES];
+
+    fetch_ahead (job, source, dst, p, column, top + r * GROUP_Y);
+    clear_sums (sums);
+    NO_UNROLL
+    for (float j = 0; j < g.n_short.s0; j++) {
+      NO_UNROLL
+      for (float i = 0; i < g.n_long.s0; i++) {
+        floatv u = p.u, v = p.v;
+
+        move_to_probe (g, i, j, &u, &v);
+        add_sample (sums, share, job, source, u, v, true);
+      }
+    }
+    store_sums (job, dst, column, top + r * GROUP_Y, sums, true);
+  }
+}
+
 /* One vector of ROWS rows. */
 INLINE void
 warp_column (
@@ -177,6 +231,11 @@ warp_column (
   if (TUNED && column + VEC <= job->dst.width && top + last < job->dst.height &&
       is_plain (job, x, y)) {
     floatv u[ROWS], v[ROWS];
+
+    if (CPU && job->probes_evenly) {
+      warp_evenly (job, source, dst, x, y, column, top);
+      return;
+    }
 
     /* All at once, so that no load waits for a division. */
     UNROLL_ON_GPU

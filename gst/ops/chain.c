@@ -236,6 +236,6 @@ gst_ocl_range_fold (GstOclRange wanted, gint size, gint border)
 {
   if (border == BORDER_WRAP && (wanted.low < 0 || wanted.high > size))
     return (GstOclRange){ 0, size };
-  return (GstOclRange){ MAX (MIN (wanted.low, 2 * size - wanted.high), 0),
-    MIN (MAX (wanted.high, -wanted.low), size) };
+  return (GstOclRange){ MAX (MIN (wanted.low, 2 * size - 1 - wanted.high), 0),
+    MIN (MAX (wanted.high, 1 - wanted.low), size) };
 }

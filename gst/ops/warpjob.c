@@ -124,8 +124,10 @@ probe_budget (const GstOclGeometry *geometry, const GstOclSampling *sampling)
                                                       : MAX_PROBES_REPEATING));
 }
 
+/* Samples keep `margin` from the picture's edge, and their probes lie within
+ * `spread` of them. */
 static void
-set_safe_area (WarpJob *job, gdouble margin)
+set_safe_area (WarpJob *job, gdouble margin, gdouble spread)
 {
   gint reach = job->method == METHOD_LANCZOS ? 3
       : job->method == METHOD_BICUBIC        ? 2
@@ -135,10 +137,11 @@ set_safe_area (WarpJob *job, gdouble margin)
   const gint ends[] = { job->src.width - 3, job->src.height - 1 };
 
   for (gint axis = 0; axis < 2; axis++) {
-    job->safe[axis] = (gfloat) fmax (
-        reach - 0.75 - job->src_origin[axis], job->picture[axis] + margin);
+    job->safe[axis] =
+        (gfloat) fmax (reach + spread - 0.75 - job->src_origin[axis],
+            job->picture[axis] + margin);
     job->safe[2 + axis] =
-        (gfloat) fmin (ends[axis] - reach - job->src_origin[axis],
+        (gfloat) fmin (ends[axis] - reach - spread - job->src_origin[axis],
             job->picture[2 + axis] - margin);
   }
 }
@@ -163,8 +166,9 @@ gst_ocl_warp_job_fence (WarpJob *job, gint width, gint height)
 }
 
 void
-gst_ocl_warp_job_map (WarpJob *job, const GstOclGeometry *geometry,
-    const GstOclSampling *sampling, const GstOclLayer *layer, gint fields)
+gst_ocl_warp_job_map (WarpJob *job, const GstOclWork *work,
+    const GstOclGeometry *geometry, const GstOclSampling *sampling,
+    const GstOclLayer *layer, gint fields)
 {
   GstOclMatrix from_output, to_input, map;
   gdouble step = INFINITY, shrink = INFINITY;
@@ -201,7 +205,13 @@ gst_ocl_warp_job_map (WarpJob *job, const GstOclGeometry *geometry,
   }
 
   job->max_probes = shrink > 1.001 ? probe_budget (geometry, sampling) : 1;
-  job->check_each_pixel = job->max_probes > 1 || step > 8;
-  /* No corner of a cell is further than 1.1 steps from its sample. */
-  set_safe_area (job, job->check_each_pixel ? 0 : 1.1 * step);
+  /* A GPU's kernel has no registers to spare for this path. */
+  job->probes_evenly = work->device->is_cpu && job->max_probes > 1 &&
+      !geometry->has_lens && job->matrix[6] == 0 && job->matrix[7] == 0;
+  job->check_each_pixel =
+      !job->probes_evenly && (job->max_probes > 1 || step > 8);
+  /* No corner of a cell is further than 1.1 steps from its sample, nor a probe
+   * than half the diagonal of its footprint. */
+  set_safe_area (job, job->check_each_pixel ? 0 : 1.1 * step,
+      job->probes_evenly ? 0.75 * shrink : 0);
 }

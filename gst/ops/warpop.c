@@ -109,7 +109,7 @@ launch (GstOclWork *work, const Part *part, const GstOclFrame *in,
 }
 
 static void
-init_part (Part *part, const GstOclGeometry *geometry,
+init_part (Part *part, const GstOclWork *work, const GstOclGeometry *geometry,
     const GstOclSampling *sampling, const GstOclFrame *in,
     const GstOclFrame *out, gint field)
 {
@@ -129,7 +129,7 @@ init_part (Part *part, const GstOclGeometry *geometry,
   if (alpha >= 0)
     part->job.alpha = gst_ocl_frame_view (in, alpha, field, fields);
   set_colors (part, in->layout, sampling->background);
-  gst_ocl_warp_job_map (&part->job, geometry, sampling, &layer, fields);
+  gst_ocl_warp_job_map (&part->job, work, geometry, sampling, &layer, fields);
 }
 
 void
@@ -155,7 +155,7 @@ gst_ocl_warp_run (GstOclWork *work, const GstOclGeometry *geometry,
 
       part->plane = plane;
       part->layer = &layout->planes[plane].layers[i / fields];
-      init_part (part, geometry, sampling, in, out, i % fields);
+      init_part (part, work, geometry, sampling, in, out, i % fields);
       gst_ocl_warp_job_fence (&part->job, schedule.lanes,
           (schedule.rows - 1) * schedule.group_y + 1);
       part->tuned = get_kernel (work, layout, part, TRUE);

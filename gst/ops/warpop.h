@@ -15,8 +15,9 @@ void gst_ocl_warp_run (GstOclWork *work, const GstOclGeometry *geometry,
 
 /* For the operation's own files: fills in where one layer's samples come from.
  * `layer` is a field's, and the job's views must be set. */
-void gst_ocl_warp_job_map (WarpJob *job, const GstOclGeometry *geometry,
-    const GstOclSampling *sampling, const GstOclLayer *layer, gint fields);
+void gst_ocl_warp_job_map (WarpJob *job, const GstOclWork *work,
+    const GstOclGeometry *geometry, const GstOclSampling *sampling,
+    const GstOclLayer *layer, gint fields);
 
 /* Then this, for the block of outputs that a work-item checks at once. */
 void gst_ocl_warp_job_fence (WarpJob *job, gint width, gint height);

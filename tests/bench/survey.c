@@ -7,6 +7,7 @@
 
 #define ROTATION "oclwarp angle=7"
 #define CAMERA "oclwarp camera-matrix=\"1400 0 960; 0 1400 540; 0 0 1\" "
+#define BOX(n) "oclsepconv kernel-x=\"box(" #n ")\" kernel-y=\"box(" #n ")\""
 #define FEW_REGIONS \
   "regions=\"200,150,160,200; 900,400,240,300; 1500,700,120,150\""
 
@@ -126,8 +127,8 @@ static const Job jobs[] = {
       .within = 2 },
   { JOB ("box(17)", "oclconvolve kernel=\"box(17)\"") },
   { JOB ("box(65)", "oclconvolve kernel=\"box(65)\""), .baseline = "box(17)" },
-  { JOB ("box(501)", "oclsepconv kernel-x=\"box(501)\" kernel-y=\"box(501)\""),
-      .baseline = "box(17)" },
+  { JOB ("box(201)", BOX (201)), .baseline = "box(17)" },
+  { JOB ("box(2049)", BOX (2049)), .baseline = "box(201)", .within = 1.5 },
   { JOB ("sobel magnitude",
       "oclconvolve kernel=sobel response=magnitude gain=0.25") },
   { JOB ("sobel magnitude, GRAY16_LE",
@@ -174,6 +175,7 @@ static const Job jobs[] = {
   { JOB ("ground plane",
         "oclwarp dst-corners=\"860,100; 1060,100; 2400,1080; -480,1080\""),
       .baseline = "ground plane, no antialias" },
+  { JOB ("resize to 720p", "oclwarp ! video/x-raw,width=1280,height=720") },
   { JOB ("4x shrink", "oclwarp ! video/x-raw,width=480,height=270") },
 };
 
