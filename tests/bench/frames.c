@@ -6,9 +6,10 @@
 
 #define MAX_RING_BYTES (300 << 20)
 
-static G_DEFINE_QUARK (bench_filled, filled)
+static G_DEFINE_QUARK (bench_filled, filled);
 
-    GstVideoInfo bench_picture_info (const Picture *picture)
+GstVideoInfo
+bench_picture_info (const Picture *picture)
 {
   GstVideoInfo info;
 

@@ -49,7 +49,7 @@ static void
 choose_sides (Plan *plan, gint low, gint high)
 {
   for (gint axis = 0; axis < 2; axis++)
-    plan->filter.size[axis] = trial_side (plan->trial, low, high);
+    plan->filter.size[axis] = trial_int (plan->trial, low, high);
 }
 
 static void
@@ -89,7 +89,7 @@ choose_shape (Plan *plan)
     case KIND_CHUNKED:
       plan->is_block = TRUE;
       choose_sides (plan, 2, 40);
-      size[trial_int (t, 0, 1)] = trial_side (t, 17, 127);
+      size[trial_int (t, 0, 1)] = trial_int (t, 17, 127);
       break;
     case KIND_SEPARABLE:
       choose_sides (plan, 1, 36);
@@ -97,7 +97,7 @@ choose_shape (Plan *plan)
     case KIND_LONG:
       choose_sides (plan, 1, 70);
       size[trial_int (t, 0, 1)] =
-          trial_side (t, 68, trial_one_in (t, 3) ? 2049 : 200);
+          trial_int (t, 68, trial_one_in (t, 3) ? 2049 : 200);
       break;
     case KIND_BOX:
       choose_sides (plan, 40, trial_one_in (t, 3) ? 2049 : 260);
@@ -130,8 +130,8 @@ choose_variant (Plan *plan)
   if (trial_one_in (t, 3))
     f->extent = trial_int (t, TEST_EXTENT_FULL, TEST_EXTENT_VALID);
   /* Such kernels would need frames too large to check. */
-  if (MAX (f->size[0], f->size[1]) > MIN (200, t->max_side / 2) ||
-      fmax (f->sigma[0], f->sigma[1]) > MIN (25, t->max_side / 16))
+  if (MAX (f->size[0], f->size[1]) > 200 ||
+      fmax (f->sigma[0], f->sigma[1]) > 25)
     f->extent = TEST_EXTENT_SAME;
   if (f->extent != TEST_EXTENT_SAME && f->response == TEST_RESPONSE_MAGNITUDE) {
     f->size[0] = f->size[1] = MIN (f->size[0], f->size[1]);

@@ -134,7 +134,7 @@ choose_sizes (Plan *plan)
   trial_choose_size (t, plan->in);
   for (gint axis = 0; axis < 2; axis++)
     plan->out[axis] = resizes
-        ? trial_side (t, plan->in[axis] / 5 + 1, plan->in[axis] * 3 / 2 + 8)
+        ? trial_int (t, plan->in[axis] / 5 + 1, plan->in[axis] * 3 / 2 + 8)
         : plan->in[axis];
   plan->warp.width = resizes * plan->out[0];
   plan->warp.height = resizes * plan->out[1];

@@ -19,8 +19,7 @@ trial_begin (gint index)
     .rand = g_rand_new_with_seed (number),
     .format = test_formats[number % TEST_N_FORMATS],
     .is_live = number % 4 == 3,
-    .rounds = (gint) test_setting ("GST_OCL_TEST_ROUNDS", 6),
-    .max_side = (gint) test_setting ("GST_OCL_TEST_MAX_SIDE", G_MAXINT) };
+    .rounds = (gint) test_setting ("GST_OCL_TEST_ROUNDS", 6) };
 }
 
 void
@@ -33,14 +32,6 @@ gint
 trial_int (Trial *trial, gint low, gint high)
 {
   return g_rand_int_range (trial->rand, low, high + 1);
-}
-
-gint
-trial_side (Trial *trial, gint low, gint high)
-{
-  gint side = trial_int (trial, low, high);
-
-  return MIN (side, trial->max_side);
 }
 
 gdouble
@@ -63,8 +54,8 @@ trial_choose_size (Trial *trial, gint size[2])
     { 30, 140, 20, 80 }, { 260, 620, 30, 80 }, { 1030, 1200, 10, 40 } };
   const gint *range = ranges[trial_int (trial, 0, G_N_ELEMENTS (ranges) - 1)];
 
-  size[0] = trial_side (trial, range[0], range[1]);
-  size[1] = trial_side (trial, range[2], range[3]);
+  size[0] = trial_int (trial, range[0], range[1]);
+  size[1] = trial_int (trial, range[2], range[3]);
   /* Aligned rows have paths of their own. */
   if (size[0] > 32 && trial_one_in (trial, 3))
     size[0] = GST_ROUND_DOWN_32 (size[0]);

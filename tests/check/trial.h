@@ -2,10 +2,9 @@
 
 /* What the seeded suites share. A trial depends on its number alone.
  *
- * GST_OCL_TEST_SEED      the number of the first trial
- * GST_OCL_TEST_CASES     how many to run
- * GST_OCL_TEST_ROUNDS    streams in each, which mostly share their kernels
- * GST_OCL_TEST_MAX_SIDE  caps frames and kernels, for slow devices
+ * GST_OCL_TEST_SEED    the number of the first trial
+ * GST_OCL_TEST_CASES   how many to run
+ * GST_OCL_TEST_ROUNDS  streams in each, which mostly share their kernels
  */
 
 #pragma once
@@ -21,7 +20,7 @@ typedef struct {
   /* Whether the setting arrives in the middle of a live stream, where the
    * general kernels serve until the tuned ones are built. */
   gboolean is_live;
-  gint rounds, max_side;
+  gint rounds;
 } Trial;
 
 gint trial_count (guint usual);
@@ -31,8 +30,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Trial, trial_clear)
 
 /* Both ends are included. */
 gint trial_int (Trial *trial, gint low, gint high);
-/* As trial_int(), but no more than the cap. */
-gint trial_side (Trial *trial, gint low, gint high);
 /* With few digits, so that launch lines stay short. */
 gdouble trial_real (Trial *trial, gdouble low, gdouble high);
 gboolean trial_one_in (Trial *trial, gint n);
