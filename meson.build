@@ -1,7 +1,7 @@
 project(
   'gst-ocl',
   'c',
-  version: '0.1.0',
+  version: '0.1.1',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 0.62',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
