@@ -19,20 +19,24 @@ typedef struct {
 } Part;
 
 static Schedule
-schedule_for (const GstOclWork *work, gint method)
+schedule_for (const GstOclWork *work, const Part *part, gboolean tuned)
 {
+  gint method = tuned ? part->job.method : METHOD_LANCZOS;
+
   if (work->device->is_cpu)
     return (Schedule){ 16, 64, 8, 1, 1 };
-  /* Many taps leave registers for few rows. */
-  return (Schedule){ 2, 1, method >= METHOD_BICUBIC ? 2 : 4, 32, 4 };
+  if (method == METHOD_BICUBIC && part->layer->lanes == 1)
+    return (Schedule){ 2, 1, 4, 32, 4 };
+  /* Many taps leave registers for few rows. A square group reads the fewest
+   * cache lines at a slant. */
+  return (Schedule){ 2, 1, method >= METHOD_BICUBIC ? 2 : 4, 16, 8 };
 }
 
 static GstOclKernel *
 get_kernel (GstOclWork *work, const GstOclLayout *layout, const Part *part,
     gboolean tuned)
 {
-  Schedule schedule =
-      schedule_for (work, tuned ? part->job.method : METHOD_LANCZOS);
+  Schedule schedule = schedule_for (work, part, tuned);
   g_autoptr (GString) options =
       gst_ocl_options_new (work, layout, schedule.lanes);
   gint alignment = tuned && !work->device->is_cpu ? 16 : 1;
@@ -93,8 +97,7 @@ launch (GstOclWork *work, const Part *part, const GstOclFrame *in,
     const GstOclFrame *out)
 {
   gboolean is_tuned = gst_ocl_work_can_run (work, part->tuned, 1);
-  Schedule s =
-      schedule_for (work, is_tuned ? part->job.method : METHOD_LANCZOS);
+  Schedule s = schedule_for (work, part, is_tuned);
   gint alpha = alpha_plane (in->layout);
   cl_mem buffers[] = { in->planes[part->plane].buffer,
     out->planes[part->plane].buffer,
@@ -116,6 +119,7 @@ init_part (Part *part, const GstOclWork *work, const GstOclGeometry *geometry,
   gint fields = gst_ocl_frame_fields (in, part->plane);
   gint alpha = alpha_plane (in->layout);
   GstOclLayer layer = gst_ocl_layer_field (part->layer, field, fields);
+  Schedule s;
 
   part->job = (WarpJob){
     .src =
@@ -130,6 +134,8 @@ init_part (Part *part, const GstOclWork *work, const GstOclGeometry *geometry,
     part->job.alpha = gst_ocl_frame_view (in, alpha, field, fields);
   set_colors (part, in->layout, sampling->background);
   gst_ocl_warp_job_map (&part->job, work, geometry, sampling, &layer, fields);
+  s = schedule_for (work, part, TRUE);
+  gst_ocl_warp_job_fence (&part->job, s.lanes, (s.rows - 1) * s.group_y + 1);
 }
 
 void
@@ -140,7 +146,6 @@ gst_ocl_warp_run (GstOclWork *work, const GstOclGeometry *geometry,
   const GstOclLayout *layout = in->layout;
   /* A copy is faster, and keeps the bits that no sample uses. */
   gboolean is_copy = gst_ocl_geometry_is_identity (geometry);
-  Schedule schedule = schedule_for (work, (gint) sampling->interpolation);
   Part parts[MAX_PARTS];
   gint count = 0;
 
@@ -156,8 +161,6 @@ gst_ocl_warp_run (GstOclWork *work, const GstOclGeometry *geometry,
       part->plane = plane;
       part->layer = &layout->planes[plane].layers[i / fields];
       init_part (part, work, geometry, sampling, in, out, i % fields);
-      gst_ocl_warp_job_fence (&part->job, schedule.lanes,
-          (schedule.rows - 1) * schedule.group_y + 1);
       part->tuned = get_kernel (work, layout, part, TRUE);
     }
   }

@@ -184,9 +184,9 @@ check_warp (Run run)
   static const gdouble camera[] = { 60, 0, 20, 0, 60, 12, 0, 0, 1 };
   static const gdouble distortion[8] = { -0.1, 0.02, 0.002, 0.001 };
   const Case *c = run.c;
-  gint columns = is_cpu () ? 41 : 15;
+  gint columns = is_cpu () ? 41 : 15, rows = is_cpu () ? 21 : 33;
   g_autoptr (TestPicture) in = new_frame (
-      run, c->columns ? c->columns : columns, c->rows ? c->rows : 21, 0);
+      run, c->columns ? c->columns : columns, c->rows ? c->rows : rows, 0);
   TestWarp warp = test_warp_default ();
   g_autofree gchar *line = NULL;
   g_autoptr (TestRig) rig = NULL;

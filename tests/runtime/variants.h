@@ -157,7 +157,7 @@ static const Case warp_cases[] = {
   { "GRAY8 RGBA GRAY16_LE", STEEP, WITH (BILINEAR) },
   { "GRAY8", SHRINK | INTERLACED, WITH (BILINEAR) },
   { "GRAY8 RGBA GRAY16_LE", SHRINK, WITH (BILINEAR), .columns = 60,
-      .rows = 33 },
+      .rows = 45 },
   { "GRAY8", 0, WITH (BILINEAR), .columns = 1040, .rows = 3 },
   { LAYERS, UNTUNED, WITH (BILINEAR), .columns = 17, .rows = 5 },
   { "GRAY8", UNTUNED | PINHOLE, WITH (NEAREST), .columns = 17, .rows = 5 },
