@@ -76,8 +76,8 @@ dense (__global const uchar *restrict src, __global uchar *restrict dst,
   GROUP_SPACE floatv tile[STRIPS * STRIP * TILE_COLUMNS];
   floatv totals[BLOCKS_PER_ITEM][RESULTS][BLOCK];
   const FilterJob *job = &params;
-  int left = job->left + get_group_id (0) * (COLUMNS * VEC);
-  int top = job->top + get_group_id (1) * (BANDS * BLOCK);
+  int left = job->left + GROUP_ID (0) * (COLUMNS * VEC);
+  int top = job->top + GROUP_ID (1) * (BANDS * BLOCK);
   int chunks_x = CHUNKED ? DIV_UP (job->taps_x, CHUNK_X) : 1;
   int chunks_y = CHUNKED ? job->taps_y / CHUNK_Y : 1;
   int chunks = CHUNKED ? chunks_x * chunks_y * job->taps_t : 1;

@@ -85,8 +85,8 @@ separable (__global const uchar *restrict src, __global uchar *restrict dst,
   __global const float *table = (__global const float *) aligned_table;
   GROUP_SPACE floatv tile[RESULTS][ROWS * PITCH];
   const FilterJob *job = &params;
-  int left = job->left + get_group_id (0) * (RUNS * BLOCK * VEC);
-  int top = job->top + get_group_id (1) * ROWS;
+  int left = job->left + GROUP_ID (0) * (RUNS * BLOCK * VEC);
+  int top = job->top + GROUP_ID (1) * ROWS;
   int floats_per_result = (TAPS_X + TAPS_Y * job->taps_t) * TAP_FLOATS;
   /* The last group of a row has fewer blocks to feed. */
   int runs = min (RUNS, DIV_UP (job->right - left, BLOCK * VEC));

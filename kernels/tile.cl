@@ -13,6 +13,9 @@
 /* Typed so that a GPU may load four taps at once. */
 #define TABLE __global const float4 *restrict
 #define LOCAL_ID (GROUP == 1 ? 0 : (int) get_local_id (0))
+/* PoCL 7 adds barriers to loops that it knows a whole group to run, and a group
+ * of one then runs parts of them twice. It knows less of global ids. */
+#define GROUP_ID(axis) (GROUP == 1 ? get_global_id (axis) : get_group_id (axis))
 
 /* Where branches that follow a barrier end the kernel, PoCL sends a whole group
  * the way of its first work-item. */
