@@ -3,7 +3,7 @@ subdir('ocl')
 subdir('ops')
 subdir('elements')
 
-executable(
+devices_tool = executable(
   'gst-ocl-devices',
   'tools/gst-ocl-devices.c',
   dependencies: gstocl_dep,

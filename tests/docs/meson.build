@@ -6,7 +6,7 @@ docs_env.prepend('PATH', meson.project_build_root() / 'gst')
 docs_shell = static_library('docsshell', 'shell.c', dependencies: gst_check_dep)
 
 # Each test, and the programs that it runs.
-docs_tests = {'commands': [], 'reference': []}
+docs_tests = {'commands': devices_tool, 'reference': []}
 if get_option('examples').allowed()
   docs_tests += {'examples': examples}
 endif

@@ -203,7 +203,8 @@ add_test_setup(
   env: {
     'GST_REGISTRY_FORK': 'no',
     'G_SLICE': 'always-malloc',
-    'TSAN_OPTIONS': 'ignore_interceptors_accesses=1:report_mutex_bugs=0:detect_deadlocks=0',
+    'TSAN_OPTIONS': 'ignore_interceptors_accesses=1:report_mutex_bugs=0:detect_deadlocks=0'
+    + ':suppressions=' + meson.current_source_dir() / 'tsan.supp',
   },
 )
 
