@@ -62,9 +62,16 @@ gather (__global const uchar *base, uintv offsets, int byte, bool by_words)
 #if CPU && defined(__AVX512F__) && (STEP * (DEPTH > 8 ? 2 : 1)) <= 4 && \
     STEP != 3
 #define PICKS 1
-/* Two registers hold so many. */
-#define PICK_COLUMNS (128 / PIXEL_SIZE)
+#define PICK_COLUMNS 32
 #define PICK_ROWS 6
+
+INLINE int16
+load_pixels (__global const uchar *p)
+{
+  return PIXEL_SIZE == 1 ? CONVERT (int16, LOAD (__global, uchar, p))
+      : PIXEL_SIZE == 2  ? CONVERT (int16, LOAD (__global, ushort, p))
+                         : LOAD (__global, int, p);
+}
 
 /* The square of `size` pixels from each lane's `left` and `top` on, row by
  * row, with each pixel in the low bits of a word. */
@@ -101,11 +108,10 @@ pick_pixels (uintv *pixels, int size, __global const uchar *src, JobView view,
     for (int k = 0; k < size * size; k++) {
       __global const uchar *p =
           src + row_offset (view, y + k / size) + x * PIXEL_SIZE;
-      intv byte = (left - x + k % size) * PIXEL_SIZE;
-      uintv words = as_uintv (__builtin_ia32_vpermi2vard512 (
-          LOAD (__global, int, p), byte >> 2, LOAD (__global, int, p + 64)));
+      int16 picked = __builtin_ia32_vpermi2vard512 (load_pixels (p),
+          left - x + k % size, load_pixels (p + VEC * PIXEL_SIZE));
 
-      pixels[k] = top == y ? words >> as_uintv (byte & 3) * 8 : pixels[k];
+      pixels[k] = top == y ? as_uintv (picked) : pixels[k];
     }
   }
 }
