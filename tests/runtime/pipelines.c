@@ -209,6 +209,14 @@ GST_START_TEST (test_each_frame_sees_one_whole_setting)
 }
 GST_END_TEST;
 
+/* GstBin can lose a change of state that overtakes an unfinished one. */
+static void
+reach_state (TestPipe *pipe, GstState state)
+{
+  gst_element_set_state (pipe->pipeline, state);
+  gst_element_get_state (pipe->pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
+}
+
 static gpointer
 start_and_stop (gpointer pipe)
 {
@@ -218,12 +226,11 @@ start_and_stop (gpointer pipe)
   for (guint turn = 0; turn < 3 * G_N_ELEMENTS (rests); turn++) {
     g_autoptr (TestPicture) out = NULL;
 
-    test_pipe_play (pipe);
+    reach_state (pipe, GST_STATE_PLAYING);
     out = test_pipe_pull (pipe);
     if (!out || shift_of (out) != 4)
       return NULL;
-    gst_element_set_state (
-        ((TestPipe *) pipe)->pipeline, rests[turn % G_N_ELEMENTS (rests)]);
+    reach_state (pipe, rests[turn % G_N_ELEMENTS (rests)]);
   }
   return pipe;
 }
@@ -234,8 +241,9 @@ GST_START_TEST (test_pipelines_start_and_stop_side_by_side)
   GThread *threads[G_N_ELEMENTS (pipes)];
 
   for (gsize i = 0; i < G_N_ELEMENTS (pipes); i++) {
-    pipes[i] = test_pipe_new_alone (
-        ENDLESS TEST_CONVOLVE "! queue ! " TEST_WARP "! " TIGHT_OUT);
+    /* A full appsink that blocks can deadlock on its way back from PAUSED. */
+    pipes[i] = test_pipe_new_alone (ENDLESS TEST_CONVOLVE
+        "! queue ! " TEST_WARP "! " TIGHT_OUT " drop=true");
     threads[i] = g_thread_new ("starter", start_and_stop, pipes[i]);
   }
   for (gsize i = 0; i < G_N_ELEMENTS (pipes); i++) {
