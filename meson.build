@@ -3,11 +3,20 @@ project(
   'c',
   version: '0.1.1',
   license: 'LGPL-2.1-or-later',
-  meson_version: '>= 0.62',
-  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+  meson_version: '>= 0.63',
+  # c2x is C23, by the name that Meson knows before 1.4.
+  default_options: ['c_std=c2x', 'warning_level=2', 'buildtype=debugoptimized'],
 )
 
 cc = meson.get_compiler('c')
+cc_version = {'gcc': '>= 16', 'clang': '>= 22'}.get(cc.get_id(), '>= 0')
+if not cc.version().version_compare(cc_version)
+  error(
+    'gst-ocl needs GCC 16 or Clang 22, not @0@ @1@.'.format(cc.get_id(), cc.version()),
+    'Set CC to one of them, and use a new build folder.',
+  )
+endif
+
 fs = import('fs')
 pkgconfig = import('pkgconfig')
 

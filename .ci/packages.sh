@@ -9,8 +9,9 @@ MEDIA_PACKAGES=(gstreamer1.0-tools gstreamer1.0-plugins-base
   gstreamer1.0-plugins-good gstreamer1.0-libav gstreamer1.0-x)
 TEST_PACKAGES=(python3-gi python3-numpy gir1.2-gstreamer-1.0)
 PEER_PACKAGES=(gstreamer1.0-plugins-bad gstreamer1.0-gl)
-LINT_PACKAGES=(clang-format clang-tidy shellcheck flake8 mypy python3-numpy)
-CI_PACKAGES=(git clang libclang-rt-dev oclgrind python3-opencv
+LINT_PACKAGES=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy
+  python3-numpy)
+CI_PACKAGES=(git clang-22 libclang-rt-22-dev oclgrind python3-opencv
   gstreamer1.0-plugins-bad)
 
 is_installed() {
@@ -35,6 +36,13 @@ install_missing() {
   # One unreachable repository need not matter to these packages.
   "${apt[@]}" update || echo "Some package lists are out of date." >&2
   "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
+}
+
+# Where the distribution's GCC is too old for meson.build, its Clang 22 serves.
+ensure_compiler() {
+  if [[ -z ${CC:-} ]] && (($(cc -dumpversion | cut -d. -f1) < 16)); then
+    install_missing clang-22 && export CC=clang-22
+  fi
 }
 
 # Takes the path of gst-ocl-devices.

@@ -14,7 +14,7 @@
 
 #define PICTURE "demo.png"
 /* When there is no window to close, the demo stops by itself. */
-#define FRAMES_WITHOUT_WINDOW 100
+static constexpr gint FRAMES_WITHOUT_WINDOW = 100;
 
 #define HALF "video/x-raw,width=640,pixel-aspect-ratio=1/1"
 #define BEFORE_AND_AFTER \

@@ -9,7 +9,7 @@
 
 #include <gst/ocl/ocl.h>
 
-#define TEST_SOURCES 4
+static constexpr gint TEST_SOURCES = 4;
 
 static GPtrArray *
 open_devices (gboolean cpus)

@@ -22,7 +22,7 @@ typedef struct {
 INLINE Line
 line_through (__global const uchar *src, JobView view, int border, int x, int y)
 {
-  return (Line){ src + row_offset (view, y), PIXEL_SIZE, view.width, border,
+  return (Line) { src + row_offset (view, y), PIXEL_SIZE, view.width, border,
     view.stride };
 }
 

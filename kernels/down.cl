@@ -39,7 +39,7 @@ reading_of (JobView view, int x)
 INLINE Line
 line_through (__global const uchar *src, JobView view, int border, int x, int y)
 {
-  return (Line){ src + view.offset + x * sizeof (float), view.stride,
+  return (Line) { src + view.offset + x * sizeof (float), view.stride,
     view.height, border, READ_FLOATS };
 }
 
@@ -47,7 +47,7 @@ INLINE Line
 line_of_samples (
     const FilterJob *job, __global const uchar *src, int x, int reading)
 {
-  return (Line){ src + job->src.offset + x * SAMPLE_SIZE, job->src.stride,
+  return (Line) { src + job->src.offset + x * SAMPLE_SIZE, job->src.stride,
     job->src.height, job->border, reading, job, x };
 }
 

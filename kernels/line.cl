@@ -64,13 +64,13 @@ sum_run (const Line *line, int first, int step, int count, bool has_taps,
   int done = 0;
 
 #define TERM(k) \
-  (read_value (line, p + (k) *pitch) * \
+  (read_value (line, p + (k) * pitch) * \
       (has_taps ? read_value_tap (taps, done + (k)) : 1.0f))
 
   if (is_read_quickly (line)) {
     NO_UNROLL
     for (; done + LOADS_AT_ONCE <= count;
-         done += LOADS_AT_ONCE, p += LOADS_AT_ONCE * pitch) {
+        done += LOADS_AT_ONCE, p += LOADS_AT_ONCE * pitch) {
       UNROLL
       for (int k = 0; k < LOADS_AT_ONCE; k++)
         sums[k % 2] += TERM (k);

@@ -1,4 +1,5 @@
-# Each file becomes a string in gstoclsources.h, named after it.
+# Each file becomes a string in gstoclsources.h, named after it. With #embed,
+# ccache 4.7 would not see a kernel change.
 kernel_files = [
   'across.cl',
   'dense.cl',

@@ -13,7 +13,7 @@ run_pass (const LinePass *pass, int kind, __global const uchar *src,
 
   NO_UNROLL
   for (int x = pass->left + get_local_id (0) * pass->length; x < pass->right;
-       x += get_local_size (0) * pass->length) {
+      x += get_local_size (0) * pass->length) {
     if (kind == PASS_EXPAND) {
       write_floats (dst, pass->dst, x, y, expand (pass, src, x, y));
     } else if (kind == PASS_COLUMN) {

@@ -12,7 +12,7 @@
 #define RARE static __attribute__ ((noinline))
 #define UNROLL _Pragma ("unroll")
 #define NO_UNROLL _Pragma ("unroll 1")
-#define DIV_UP(n, d) (((n) + (d) -1) / (d))
+#define DIV_UP(n, d) (((n) + (d) - 1) / (d))
 
 #define floatv JOIN (float, VEC)
 #define intv JOIN (int, VEC)
@@ -45,7 +45,7 @@
 /* Some CPU runtimes convert and load a lane at a time, at a third of the
  * speed of what clang itself makes. */
 #if CPU && defined(__clang__)
-#define CONVERT(type, v) __builtin_convertvector(v, type)
+#define CONVERT(type, v) __builtin_convertvector (v, type)
 #define LOAD(space, type, p) \
   (((const space struct __attribute__ ((packed, may_alias)) { \
     JOIN (type, VEC) v; \

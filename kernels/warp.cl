@@ -259,7 +259,7 @@ warp_column (
 
   NO_UNROLL
   for (int row = top; row <= top + last && row < job->dst.height;
-       row += GROUP_Y)
+      row += GROUP_Y)
     warp_anywhere (job, source, dst, x, column, row);
 }
 

@@ -9,8 +9,8 @@
 #include "maths/error.h"
 #include "maths/taps.h"
 
-#define MAX_GAIN 1e9
-#define ALL_BUT_ALPHA (GST_OCL_CHANNEL_ALPHA - 1)
+static constexpr gdouble MAX_GAIN = 1e9;
+static constexpr gint ALL_BUT_ALPHA = GST_OCL_CHANNEL_ALPHA - 1;
 
 typedef struct {
   GstOclDelay delay;

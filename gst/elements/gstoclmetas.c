@@ -74,7 +74,7 @@ gst_ocl_transform_meta (
     return FALSE;
 
   for (const gchar *const *tag = gst_meta_api_type_get_tags (api); tag && *tag;
-       tag++) {
+      tag++) {
     gboolean is_place = g_str_equal (*tag, GST_META_TAG_VIDEO_SIZE_STR) ||
         g_str_equal (*tag, GST_META_TAG_VIDEO_ORIENTATION_STR);
 

@@ -15,7 +15,7 @@
 #include "gstoclelements.h"
 #include "maths/taps.h"
 
-#define MAX_SHARPEN 1000
+static constexpr gint MAX_SHARPEN = 1000;
 
 G_DECLARE_FINAL_TYPE (
     GstOclSepConv, gst_ocl_sep_conv, GST, OCL_SEP_CONV, GstOclBaseFilter)

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#define MAX_FACTOR 1e6
+static constexpr gdouble MAX_FACTOR = 1e6;
 
 typedef struct {
   gdouble least, most;

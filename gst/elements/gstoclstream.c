@@ -6,7 +6,7 @@
 #include "ops/input.h"
 
 /* Without a cap, a sink that maps nothing would let work pile up. */
-#define MAX_IN_FLIGHT 3
+static constexpr gint MAX_IN_FLIGHT = 3;
 
 static const gchar *
 default_device (void)

@@ -17,7 +17,7 @@
 #include "gstocltransform.h"
 #include "ops/warpop.h"
 
-#define MAX_TRAVEL 1e9
+static constexpr gdouble MAX_TRAVEL = 1e9;
 
 G_DECLARE_FINAL_TYPE (GstOclWarp, gst_ocl_warp, GST, OCL_WARP, GstOclTransform)
 

@@ -8,11 +8,11 @@
 #include <math.h>
 
 /* Gaussians from this sigma up may be approximated. */
-#define WIDE_SIGMA 8
+static constexpr gint WIDE_SIGMA = 8;
 /* Up to here a float holds every whole number. */
-#define FLOAT_EXACT 16777216.0
+static constexpr gdouble FLOAT_EXACT = 16777216.0;
 /* A 3x3 kernel gains nothing from two passes. */
-#define SMALL_KERNEL 9
+static constexpr gint SMALL_KERNEL = 9;
 
 GstOclFilter *
 gst_ocl_filter_new (void)
@@ -141,7 +141,7 @@ gst_ocl_filter_resolve (GstOclFilter *filter, GError **error)
         filter->anchor[axis] >= size)
       return gst_ocl_refuse (error,
           "anchor-%c: %d lies outside a kernel of %d taps", "xy"[axis],
-          filter -> anchor[axis], size);
+          filter->anchor[axis], size);
   }
   if (filter->lookahead >= frames)
     return gst_ocl_refuse (error,
@@ -333,7 +333,7 @@ gst_ocl_stencil_init (GstOclStencil *stencil, const GstOclFilter *filter,
       filter->kernel && factor_kernel (filter, depth, factored.axes);
   Weight weight;
 
-  *stencil = (GstOclStencil){ 0 };
+  *stencil = (GstOclStencil){};
   if (filter->kernel && !is_factored) {
     init_dense (stencil, filter, depth, layer, transposed);
   } else {

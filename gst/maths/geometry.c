@@ -8,12 +8,12 @@
 #include <string.h>
 
 /* A lens bends edges, so each is followed in this many pieces. */
-#define EDGE_PIECES 32
-#define OUTLINE_POINTS (4 * EDGE_PIECES)
+static constexpr gint EDGE_PIECES = 32;
+static constexpr gint OUTLINE_POINTS = 4 * EDGE_PIECES;
 /* Pixels of rounding error that must not grow a box or a frame. */
-#define SLACK 1e-6
+static constexpr gdouble SLACK = 1e-6;
 /* Kernels hold the map in floats. */
-#define MAX_ENTRY 1e15
+static constexpr gdouble MAX_ENTRY = 1e15;
 
 typedef struct {
   gdouble left, top, right, bottom;
@@ -167,7 +167,7 @@ adjustment (const GstOclCanvas *out, const GstOclFraming *framing)
 
   gst_ocl_sincos_degrees (framing->angle, &sine, &cosine);
   return gst_ocl_matrix_then (
-      place (centre, framing->scale[0], framing->scale[1], (GstOclPoint){ 0 }),
+      place (centre, framing->scale[0], framing->scale[1], (GstOclPoint){}),
       (GstOclMatrix){ { cosine, -sine / aspect,
           centre.x + framing->translate[0], sine * aspect, cosine,
           centre.y + framing->translate[1], 0, 0, 1 } });

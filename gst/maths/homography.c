@@ -31,7 +31,7 @@ gst_ocl_matrix_stretch (
 GstOclMatrix
 gst_ocl_matrix_then (GstOclMatrix first, GstOclMatrix second)
 {
-  GstOclMatrix result = { { 0 } };
+  GstOclMatrix result = {};
 
   for (gint i = 0; i < 9; i++)
     for (gint k = 0; k < 3; k++)

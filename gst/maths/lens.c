@@ -8,8 +8,8 @@
 #include <string.h>
 
 /* The widest view that a flat picture is asked to hold, from its axis. */
-#define MAX_DEGREES 89
-#define STEPS_PER_DEGREE 4
+static constexpr gint MAX_DEGREES = 89;
+static constexpr gint STEPS_PER_DEGREE = 4;
 
 GstOclNumbers *
 gst_ocl_camera_read (const gchar *text, GError **error)

@@ -66,7 +66,7 @@ take_sep_line (gchar *text)
     return 0;
   delimiter = p[4];
   for (const gchar *end = skip_any (p + 4, DELIMITERS "\""); text < end;
-       text++) {
+      text++) {
     if (*text != '\n')
       *text = ' ';
   }
@@ -236,7 +236,7 @@ static gboolean
 check_no_lone_empty_cell (const gchar *text, GError **error)
 {
   for (const gchar *p = text; *p;
-       p = skip_any (p + strcspn (p, "\n"), SPACES)) {
+      p = skip_any (p + strcspn (p, "\n"), SPACES)) {
     if (!strncmp (p, "\"\"", 2) && (p[2] == '\n' || p[2] == '\0'))
       return gst_ocl_text_refuse (text, p, error, "this cell is empty");
   }

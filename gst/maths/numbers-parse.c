@@ -5,14 +5,14 @@
 
 #include "numbers-private.h"
 
-#define MAX_DEPTH 3
+static constexpr gint MAX_DEPTH = 3;
 /* Each level may also be wrapped in a call, and so may each value. */
-#define MAX_OPEN (2 * MAX_DEPTH + 2)
+static constexpr gint MAX_OPEN = 2 * MAX_DEPTH + 2;
 #define NAME_CHARS G_CSET_a_2_z G_CSET_A_2_Z DIGITS "_."
 /* numpy's 75 columns, less the widest value that would not fit. */
-#define SHORTEST_WRAPPED_LINE 48
+static constexpr gint SHORTEST_WRAPPED_LINE = 48;
 /* Stands for any value in Parser.last. */
-#define VALUE '0'
+static constexpr gchar VALUE = '0';
 
 typedef struct {
   const gchar *at;

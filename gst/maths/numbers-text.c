@@ -4,7 +4,7 @@
 
 #include "numbers-private.h"
 
-#define MAX_QUOTED_CHARS 32
+static constexpr gint MAX_QUOTED_CHARS = 32;
 
 gboolean
 gst_ocl_text_refuse (const gchar *text, const gchar *at, GError **error,

@@ -152,7 +152,7 @@ gst_ocl_text_check_commas (
     const gchar *text, GstOclNumbersKind kind, GError **error)
 {
   gboolean commas_separate = kind == GST_OCL_NUMBERS_COORDINATES;
-  Run run = { .start = text, .end = text }, doubtful = { 0 };
+  Run run = { .start = text, .end = text }, doubtful = {};
 
   while (next_run (&run)) {
     const gchar *comma = memchr (run.start, ',', run.end - run.start);

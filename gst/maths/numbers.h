@@ -8,7 +8,7 @@
 
 G_BEGIN_DECLS
 
-#define GST_OCL_MAX_NUMBER_TEXT (4 << 20)
+static constexpr gint GST_OCL_MAX_NUMBER_TEXT = 4 << 20;
 
 /* A block of finite numbers: x runs fastest, then rows, then frames. Blocks
  * are reference counted, and do not change once they are shared. */

@@ -11,9 +11,9 @@
 #include <string.h>
 
 /* Sums of larger taps would overflow a float. */
-#define MAX_TAP 1e9
+static constexpr gdouble MAX_TAP = 1e9;
 /* Into how many strips a tap is cut to measure what a shape covers. */
-#define STRIPS 256
+static constexpr gint STRIPS = 256;
 
 static const struct {
   const gchar *name, *taps;
@@ -113,7 +113,7 @@ make_shape (
   gboolean is_motion = g_str_equal (name, "motion");
   g_autoptr (GstOclNumbers) given =
       gst_ocl_numbers_parse (arguments, GST_OCL_NUMBERS_COORDINATES, NULL);
-  Shape shape = { 0 };
+  Shape shape = {};
 
   if (!given || gst_ocl_numbers_count (given) != (is_motion ? 2 : 1) ||
       given->values[0] <= 0) {

@@ -8,10 +8,10 @@
 
 G_BEGIN_DECLS
 
-#define GST_OCL_MAX_KERNEL_SIDE 127
-#define GST_OCL_MAX_AXIS_TAPS 2049
-#define GST_OCL_MAX_FRAMES 32
-#define GST_OCL_MAX_SIGMA 256
+static constexpr gint GST_OCL_MAX_KERNEL_SIDE = 127;
+static constexpr gint GST_OCL_MAX_AXIS_TAPS = 2049;
+static constexpr gint GST_OCL_MAX_FRAMES = 32;
+static constexpr gint GST_OCL_MAX_SIGMA = 256;
 
 /* Each reads a property's text, and holds it to the limits. */
 GstOclNumbers *gst_ocl_taps_read_kernel (const gchar *text, GError **error);

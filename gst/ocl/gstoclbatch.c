@@ -3,7 +3,7 @@
 #include "gstocl-private.h"
 
 /* Runtimes copy a host pointer that is less aligned than this. */
-#define BORROW_ALIGNMENT 128
+static constexpr gint BORROW_ALIGNMENT = 128;
 
 typedef struct {
   GstMemory *memory;

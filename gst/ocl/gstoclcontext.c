@@ -102,7 +102,7 @@ gst_ocl_context_get_stats (GstOclContext *context)
 {
   static const gchar *const names[GST_OCL_N_COUNTS] = { "uploads", "downloads",
     "builds", "allocations" };
-  guint64 counts[GST_OCL_N_COUNTS] = { 0 };
+  guint64 counts[GST_OCL_N_COUNTS] = {};
   GstStructure *stats;
 
   g_return_val_if_fail (!context || GST_IS_OCL_CONTEXT (context), NULL);

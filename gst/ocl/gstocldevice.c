@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#define MAX_LISTED 64
+static constexpr gint MAX_LISTED = 64;
 
 #define QUERY(device, what, value) \
   (clGetDeviceInfo ((device)->id, what, sizeof (value), &(value), NULL) == \

@@ -11,7 +11,7 @@
 #include <signal.h>
 #include <string.h>
 
-#define STANDARD_SIGNALS 32
+static constexpr gint STANDARD_SIGNALS = 32;
 
 struct _GstOclHostState {
   sigset_t mask;

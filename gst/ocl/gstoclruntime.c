@@ -6,11 +6,11 @@
 
 /* A sleep adds 50 µs or more to a frame that crosses the link in 70, so a
  * short wait spins. Few threads may, lest many streams burn the host. */
-#define SPIN_MICROSECONDS 2000
-#define MAX_SPINNERS 4
-#define POLL_MICROSECONDS 50
+static constexpr gint SPIN_MICROSECONDS = 2000;
+static constexpr gint MAX_SPINNERS = 4;
+static constexpr gint POLL_MICROSECONDS = 50;
 /* Each look takes the driver's lock from threads that are queueing work. */
-#define SPIN_POLL_MICROSECONDS 5
+static constexpr gint SPIN_POLL_MICROSECONDS = 5;
 
 /* Held while a runtime opens or closes, so a device is never open twice. */
 static GMutex registry_lock;

@@ -8,8 +8,8 @@
 #include <string.h>
 
 /* Pools drop buffers that are still shared, and pinning takes milliseconds. */
-#define MAX_SPARE 4
-#define PAGE 4096
+static constexpr gint MAX_SPARE = 4;
+static constexpr gint PAGE = 4096;
 
 static GstOclStorage *
 storage_new (GstOclContext *context, gsize size)

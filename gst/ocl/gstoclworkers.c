@@ -10,7 +10,7 @@
 
 #include <sched.h>
 
-#define PATIENCE (100 * G_TIME_SPAN_MILLISECOND)
+static constexpr GTimeSpan PATIENCE = 100 * G_TIME_SPAN_MILLISECOND;
 
 typedef struct {
   cpu_set_t cores;

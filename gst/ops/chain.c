@@ -2,11 +2,11 @@
 
 #include "chain.h"
 
-#define GROUP_SIZE 128
-#define ROWS_GROUP_SIZE 256
-#define STEPS_PER_CPU_ITEM 512
+static constexpr gint GROUP_SIZE = 128;
+static constexpr gint ROWS_GROUP_SIZE = 256;
+static constexpr gint STEPS_PER_CPU_ITEM = 512;
 /* The floats in a value of across.cl. */
-#define VALUE_FLOATS 4
+static constexpr gint VALUE_FLOATS = 4;
 
 /* A CPU fills a value's idle lanes from the next rows. A GPU would rather have
  * the work-items. */
@@ -178,7 +178,7 @@ gst_ocl_chain_sum_line (GstOclChain *chain, gint kind,
   gst_ocl_chain_line (chain,
       (LinePass){
           kind, .first = first, .count = taps->width, .factor = factor },
-      table, (GstOclSurface){ 0 }, to);
+      table, (GstOclSurface){}, to);
 }
 
 GstOclChain

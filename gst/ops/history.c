@@ -35,7 +35,7 @@ grow (GstOclHistory *history, GstOclWork *work, const GstOclLayout *layout,
 {
   GstOclHistory old = *history;
 
-  history->ring = (GstOclScratch){ 0 };
+  history->ring = (GstOclScratch){};
   history->slots = slots;
   gst_ocl_scratch_reserve (&history->ring, work, slots * slot_size (layout));
   for (gint64 number = old.oldest; number < old.count; number++) {
@@ -68,7 +68,7 @@ void
 gst_ocl_history_clear (GstOclHistory *history)
 {
   gst_ocl_scratch_clear (&history->ring);
-  *history = (GstOclHistory){ 0 };
+  *history = (GstOclHistory){};
 }
 
 GstOclFrame

@@ -5,8 +5,8 @@
 #include <string.h>
 
 /* One thread copies cold memory at a tenth of the link's speed. */
-#define MAX_COPIERS 8
-#define BYTES_PER_COPIER (384 << 10)
+static constexpr gint MAX_COPIERS = 8;
+static constexpr gint BYTES_PER_COPIER = 384 << 10;
 
 /* Where a plane's picture lies in its buffer. */
 typedef struct {
@@ -291,7 +291,7 @@ gst_ocl_input_open (GstOclInput *input, GstOclWork *work,
     const GstOclLayout *layout, GstBuffer *buffer, GstOclFrame *frame)
 {
   GstVideoInterlaceMode mode = layout->info.interlace_mode;
-  Plane planes[GST_VIDEO_MAX_PLANES] = { 0 };
+  Plane planes[GST_VIDEO_MAX_PLANES] = {};
 
   *frame = (GstOclFrame){ .layout = layout };
   if (!find_planes (work, layout, buffer, planes))

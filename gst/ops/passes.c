@@ -5,7 +5,7 @@
 #include "shortcuts.h"
 
 /* A float sum of more deep samples could drift by half a code. */
-#define LONGEST_DEEP_SUM 256
+static constexpr gint LONGEST_DEEP_SUM = 256;
 
 static gboolean
 has_shortcut (const GstOclPlaneRun *run, gint result, gint axis)
@@ -50,7 +50,7 @@ sum_filter (GstOclChain *chain, gint axis, GstOclSurface to)
     gst_ocl_chain_line (chain,
         (LinePass){ PASS_LINE, .first = span[axis].first,
             .count = span[axis].count, .factor = 1 },
-        taps, (GstOclSurface){ 0 }, to);
+        taps, (GstOclSurface){}, to);
     return;
   }
   needs_precision |= chain->run->layout->depth > 10 &&
@@ -167,7 +167,7 @@ filter_separably (GstOclChain *chain, GstOclSurface to)
   gboolean blurs_later =
       factor > 1 && goes_across && !run->work->device->is_cpu;
   GstOclRange columns = chain->window[GST_OCL_X];
-  GstOclCoarse coarse = { 0 };
+  GstOclCoarse coarse = {};
 
   chain->window[GST_OCL_X] = source_columns (run);
   filter_in_time (chain);
@@ -206,7 +206,7 @@ void
 gst_ocl_passes_run (const GstOclPlaneRun *run)
 {
   const FilterJob *job = &run->job;
-  GstOclSurface first_result = { 0 };
+  GstOclSurface first_result = {};
 
   for (gint result = run->filter->results - 1; result >= 0; result--) {
     GstOclChain chain = { run, result, first_result, { run->src, job->src },

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-G_STATIC_ASSERT ((gint) GST_OCL_BORDER_WRAP == BORDER_WRAP &&
+static_assert ((gint) GST_OCL_BORDER_WRAP == BORDER_WRAP &&
     (gint) GST_OCL_BORDER_MIRROR == BORDER_MIRROR &&
     (gint) GST_OCL_RESPONSE_MAGNITUDE == RESPONSE_MAGNITUDE);
 
@@ -52,7 +52,7 @@ changes_nothing (const GstOclPlaneFilter *self, const GstOclFilter *filter)
     GstOclSpan span = gst_ocl_plane_filter_span (self, axis);
 
     if (span.first != 0 || span.count != 1 ||
-        gst_ocl_plane_filter_tap (self, 0, 0, axis, (gint[3]){ 0 }) != 1)
+        gst_ocl_plane_filter_tap (self, 0, 0, axis, (gint[3]){}) != 1)
       return FALSE;
   }
   return filter->gain == 1 && filter->bias == 0 &&
@@ -176,6 +176,7 @@ gst_ocl_plane_filter_tap (const GstOclPlaneFilter *self, gint result,
   gint layer = layer_at (self->plane, parity), index = 0;
   const GstOclStencil *stencil = &self->stencils[result][layer];
 
+  g_assert (axis >= GST_OCL_X && axis <= GST_OCL_T);
   for (gint a = 2; a >= 0; a--) {
     gint step = spacing (self, layer, a);
     gint size = gst_ocl_stencil_size (stencil, a);

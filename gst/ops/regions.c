@@ -5,10 +5,10 @@
 #include "filter-private.h"
 
 /* Windows start where vectors and aligned stores do. */
-#define WINDOW_ALIGNMENT 16
+static constexpr gint WINDOW_ALIGNMENT = 16;
 /* The samples that a device filters in the time that one more window costs. */
-#define WINDOW_COST_CPU (16 << 10)
-#define WINDOW_COST_GPU (2 << 20)
+static constexpr gint WINDOW_COST_CPU = 16 << 10;
+static constexpr gint WINDOW_COST_GPU = 2 << 20;
 
 /* A region on a plane, as PASS_PASTE reads it. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
   gint rows[2];
 } Box;
 
-G_STATIC_ASSERT (sizeof (Box) == PASTE_INTS * sizeof (gint));
+static_assert (sizeof (Box) == PASTE_INTS * sizeof (gint));
 
 /* Pixels from..to of a line of `size`, as samples that serve `scale` each. */
 static void
@@ -104,7 +104,7 @@ gst_ocl_regions_windows (
 {
   g_autoptr (GArray) boxes = boxes_of (run, regions);
   GArray *windows = g_array_new (FALSE, FALSE, sizeof (GstOclRect));
-  GstOclRect around = { 0 };
+  GstOclRect around = {};
   gdouble apart = 0;
 
   for (guint i = 0; i < boxes->len; i++) {
@@ -134,7 +134,7 @@ gst_ocl_regions_paste (const GstOclPlaneRun *run, const GstOclRegions *regions)
 
     widest = MAX (widest, window_of (box).width);
     for (Box strip = *box; strip.rows[0] < box->rows[1];
-         strip.rows[0] += PASTE_ROWS) {
+        strip.rows[0] += PASTE_ROWS) {
       strip.rows[1] = MIN (strip.rows[0] + PASTE_ROWS, box->rows[1]);
       g_array_append_val (strips, strip);
     }

@@ -5,8 +5,8 @@
 
 #include "filter-private.h"
 
-#define MAX_FUSED_TAPS 144
-#define GPU_GROUP_SIZE 128
+static constexpr gint MAX_FUSED_TAPS = 144;
+static constexpr gint GPU_GROUP_SIZE = 128;
 
 /* What a schedule starts from. */
 typedef struct {
@@ -36,8 +36,10 @@ round_up (gint n, gint multiple)
 static gint
 even_part (gint count, gint most, gint multiple)
 {
-  return round_up (
-      gst_ocl_ceil_div (count, gst_ocl_ceil_div (count, most)), multiple);
+  gint parts = gst_ocl_ceil_div (count, most);
+
+  g_assert (parts > 0);
+  return round_up (gst_ocl_ceil_div (count, parts), multiple);
 }
 
 /* How many vectors more than its outputs a row of a tile needs. */
@@ -321,7 +323,7 @@ void
 gst_ocl_schedule_clear (GstOclSchedule *schedule)
 {
   g_clear_pointer (&schedule->table, g_array_unref);
-  *schedule = (GstOclSchedule){ 0 };
+  *schedule = (GstOclSchedule){};
 }
 
 void

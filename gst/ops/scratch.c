@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define SMALLEST_TABLE 4096
+static constexpr gint SMALLEST_TABLE = 4096;
 
 typedef struct {
   GstOclScratch scratch;

@@ -7,8 +7,8 @@
 #include <math.h>
 
 /* From here on a running sum beats the tuned kernel. */
-#define LONG_BOX_CPU 40
-#define LONG_BOX_GPU 96
+static constexpr gint LONG_BOX_CPU = 40;
+static constexpr gint LONG_BOX_GPU = 96;
 
 gint
 gst_ocl_coarse_factor (
@@ -90,7 +90,7 @@ gst_ocl_chain_expand (
   gst_ocl_chain_line (chain,
       (LinePass){ PASS_EXPAND, .factor = coarse->factor,
           .phase = (gfloat) coarse->phase },
-      NULL, (GstOclSurface){ 0 }, to);
+      NULL, (GstOclSurface){}, to);
 }
 
 /* Subsampling changes a box's two outer taps at each end. */

@@ -9,7 +9,7 @@
 G_BEGIN_DECLS
 
 /* Coarser grids would leave a GPU too few work-items. */
-#define GST_OCL_MAX_COARSE_FACTOR 32
+static constexpr gint GST_OCL_MAX_COARSE_FACTOR = 32;
 
 /* The factor by which a Gaussian may be shrunk; 1 if it may not. */
 gint gst_ocl_coarse_factor (

@@ -7,14 +7,14 @@
 
 #include <math.h>
 
-G_STATIC_ASSERT ((gint) GST_OCL_INTERPOLATION_LANCZOS == METHOD_LANCZOS &&
+static_assert ((gint) GST_OCL_INTERPOLATION_LANCZOS == METHOD_LANCZOS &&
     (gint) GST_OCL_INTERPOLATION_COSINE == METHOD_COSINE);
 
 /* With a constant border all footprints together are no larger than the
  * input. A repeating one has no such bound near the horizon. */
-#define MAX_PROBES_CONSTANT 4096
-#define MAX_PROBES_REPEATING 64
-#define MAX_PROBES (1 << 20)
+static constexpr gint MAX_PROBES_CONSTANT = 4096;
+static constexpr gint MAX_PROBES_REPEATING = 64;
+static constexpr gint MAX_PROBES = 1 << 20;
 
 /* From a layer's samples, counted from `origin`, to luma pixels. */
 static GstOclMatrix

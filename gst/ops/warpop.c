@@ -2,7 +2,7 @@
 
 #include "warpop.h"
 
-#define MAX_PARTS (2 * GST_VIDEO_MAX_PLANES)
+static constexpr gint MAX_PARTS = 2 * GST_VIDEO_MAX_PLANES;
 
 /* How work-items cover the output, as warp.cl names it. */
 typedef struct {

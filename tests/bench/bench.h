@@ -26,7 +26,7 @@ typedef struct {
 Figure bench_figure (gdouble value, const gchar *format, ...)
     G_GNUC_PRINTF (2, 3);
 #define bench_failure(...) bench_figure (NAN, __VA_ARGS__)
-#define BENCH_NO_FIGURE ((Figure){ NAN, "" })
+#define BENCH_NO_FIGURE ((Figure) { NAN, "" })
 
 /* In seconds, on a clock that all processes share. */
 gdouble bench_now (void);
@@ -51,9 +51,9 @@ typedef struct {
   gdouble faster, slower;
 } Target;
 
-#define FASTER(times) ((Target){ times, 0 })
-#define WITHIN(times) ((Target){ 0, times })
-#define NO_TARGET ((Target){ 0, 0 })
+#define FASTER(times) ((Target) { times, 0 })
+#define WITHIN(times) ((Target) { 0, times })
+#define NO_TARGET ((Target) { 0, 0 })
 #define ON_GPU(target) (bench_is_on_gpu () ? (target) : NO_TARGET)
 
 /* Starts a table, which is printed with its first row. */

@@ -8,7 +8,7 @@
 #include "maths/geometry.h"
 #include "maths/taps.h"
 
-#define SPOTS 200
+static constexpr gint SPOTS = 200;
 
 typedef GstOclNumbers *(*Reader) (const gchar *text, GError **error);
 
@@ -194,7 +194,7 @@ bench_check (GstElement *element, GPtrArray *in, GPtrArray *out)
   else
     fault = check_filter (element, inputs, output, kept);
   return fault ? bench_failure ("%s: %s", GST_OBJECT_NAME (element), fault)
-               : (Figure){ 0 };
+               : (Figure){};
 }
 
 Figure
@@ -208,6 +208,6 @@ bench_check_not_blank (GPtrArray *samples)
     mean += *test_picture_at (picture, 0, x, picture->info.height / 2) /
         (gdouble) picture->info.width;
   /* Every filter keeps the mean of noise, which is mid-grey. */
-  return fabs (mean - 128) < 64 ? (Figure){ 0 }
+  return fabs (mean - 128) < 64 ? (Figure){}
                                 : bench_failure ("It drew no picture");
 }

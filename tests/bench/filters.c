@@ -4,7 +4,7 @@
 
 #include "peer.h"
 
-#define FFMPEG_REPEATS 3
+static constexpr gint FFMPEG_REPEATS = 3;
 #define TAPS_3 "1 2 3 4 9 5 3 1 4"
 #define TAPS_5 "1 2 3 1 2 4 1 5 2 3 2 6 9 1 4 3 1 2 5 1 2 1 1 1 1"
 #define GAUSSIAN "oclsepconv sigma=2 channels=luma+chroma+alpha"

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define MAX_RING_BYTES (300 << 20)
+static constexpr gint MAX_RING_BYTES = 300 << 20;
 
 static G_DEFINE_QUARK (bench_filled, filled);
 

@@ -7,7 +7,7 @@
 #include "bench.h"
 
 /* More than a GPU's cache holds, at 4K. */
-#define BENCH_RING 8
+static constexpr gint BENCH_RING = 8;
 
 typedef struct {
   const gchar *format;
@@ -17,8 +17,9 @@ typedef struct {
   gint padding;
 } Picture;
 
-#define HD(name) ((Picture){ .format = (name), .width = 1920, .height = 1080 })
-#define UHD(name) ((Picture){ .format = (name), .width = 3840, .height = 2160 })
+#define HD(name) ((Picture) { .format = (name), .width = 1920, .height = 1080 })
+#define UHD(name) \
+  ((Picture) { .format = (name), .width = 3840, .height = 2160 })
 
 GstVideoInfo bench_picture_info (const Picture *picture);
 

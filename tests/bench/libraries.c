@@ -9,7 +9,7 @@
 #include "peer.h"
 
 /* OpenCV's, and no slower than any other. */
-#define CUBIC_A (-0.75)
+static constexpr gdouble CUBIC_A = -0.75;
 
 typedef enum {
   DENSE,

@@ -4,7 +4,7 @@
 
 #include "peer.h"
 
-#define SLOTS 3
+static constexpr gint SLOTS = 3;
 
 static const struct {
   const gchar *name, *chain, *gl_name, *gl_element;
@@ -139,13 +139,13 @@ time_gl (Peer *gl, Picture picture, Feed feed, const gchar *element)
 static void
 compare_picture (Peer *gl, Picture picture)
 {
-  Figure two_way = { 0 }, one_way = { 0 };
+  Figure two_way = {}, one_way = {};
 
   for (gsize i = 0; i < G_N_ELEMENTS (chains); i++) {
     const gchar *chain = chains[i].chain, *gl_element = chains[i].gl_element;
     g_autofree gchar *name = g_strdup_printf (
         "%s %s %dp", chains[i].name, picture.format, picture.height);
-    Figure ours, queued = { 0 };
+    Figure ours, queued = {};
 
     if (bench_row ("%s, pool, queue", name)) {
       queued = time_ours (picture, FEED_POOL, chain, TRUE);

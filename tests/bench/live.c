@@ -12,11 +12,11 @@
 
 #include "peer.h"
 
-#define WARM_UP_FRAMES 10
-#define CHECKED_EVERY 16
+static constexpr gint WARM_UP_FRAMES = 10;
+static constexpr gint CHECKED_EVERY = 16;
 #define SINGLE_SECONDS MIN (bench_options.live_seconds, 5)
-#define SINGLE_RATE 60
-#define SWEEP_SIGMA 50
+static constexpr gint SINGLE_RATE = 60;
+static constexpr gint SWEEP_SIGMA = 50;
 
 static atomic_size_t device_bytes;
 
@@ -26,7 +26,7 @@ cl_mem
 clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size,
     void *host_ptr, cl_int *errcode_ret)
 {
-  __typeof__ (clCreateBuffer) *create = dlsym (RTLD_NEXT, "clCreateBuffer");
+  typeof (&clCreateBuffer) create = dlsym (RTLD_NEXT, "clCreateBuffer");
 
   if (!(flags & CL_MEM_ALLOC_HOST_PTR))
     device_bytes += size;

@@ -194,7 +194,7 @@ static Figure
 answer (const gchar *request)
 {
   g_auto (GStrv) words = g_strsplit (request, " ", 5);
-  Run run = { 0 };
+  Run run = {};
 
   if (g_str_equal (request, "first-frame"))
     return bench_first_frame ();

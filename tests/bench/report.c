@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 /* A row has up to four runs, each of which gives up by itself. */
-#define PATIENCES_PER_ROW 4
+static constexpr gint PATIENCES_PER_ROW = 4;
 
 static struct {
   gchar *title, *row;

@@ -5,9 +5,9 @@
 #include "check.h"
 #include "source.h"
 
-#define LAPS 5
+static constexpr gint LAPS = 5;
 /* Pools have grown to their size by then. */
-#define WARM_UP_FRAMES 24
+static constexpr gint WARM_UP_FRAMES = 24;
 
 /* The frames that one element saw once the timing was over. */
 typedef struct {
@@ -246,7 +246,7 @@ bench_stream_finish (Stream *stream)
   else if (stream->error)
     result = bench_failure ("%s", stream->error->message);
   else if (stream->run.skips_check)
-    result = (Figure){ 0 };
+    result = (Figure){};
   else
     result = check_stages (stream);
 

@@ -226,7 +226,7 @@ typedef struct {
   Figure baseline;
 } Probe;
 
-#define N_PROBES 3
+static constexpr gint N_PROBES = 3;
 
 static Probe *
 probes_new (void)

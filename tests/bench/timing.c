@@ -3,8 +3,8 @@
 #include "bench.h"
 
 /* Long enough to hide the wait at its end, and short enough for any queue. */
-#define MAX_ROUNDS_PER_LAP 400
-#define LAPS 5
+static constexpr gint MAX_ROUNDS_PER_LAP = 400;
+static constexpr gint LAPS = 5;
 
 gdouble
 bench_now (void)

@@ -4,7 +4,7 @@
 
 #include "expect.h"
 
-#define SUPERSAMPLES 16
+static constexpr gint SUPERSAMPLES = 16;
 
 /* Its frequency reaches the Nyquist limit at the edges. */
 static gdouble

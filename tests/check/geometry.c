@@ -6,8 +6,8 @@
 
 #include "maths/geometry.h"
 
-#define WIDTH 640
-#define HEIGHT 480
+static constexpr gint WIDTH = 640;
+static constexpr gint HEIGHT = 480;
 
 static void
 assert_point (GstOclPoint point, GstOclPoint wanted, gdouble slack)

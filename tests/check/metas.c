@@ -47,7 +47,7 @@ static const struct {
   { "oclwarp scale-x=-1", { 50, 10, 30, 20 } },
   { "oclwarp translate-x=0.5", { 20, 10, 31, 20 } },
   { "oclwarp translate-x=-30 translate-y=45", { 0, 55, 20, 5 } },
-  { "oclwarp translate-x=-50", { 0 } },
+  { "oclwarp translate-x=-50", {} },
   { "oclwarp angle=90 fit=expand", { 30, 20, 20, 30 } },
   { "oclwarp" SIZE (200, 30), { 40, 5, 60, 10 } },
   /* Its far corner, 30 right and 20 up, goes to 36.5 and 24.4. */

@@ -6,10 +6,10 @@
 
 #include <math.h>
 
-#define MAX_TAPS (127 * 127)
-#define MAX_REGIONS 5
+static constexpr gint MAX_TAPS = 127 * 127;
+static constexpr gint MAX_REGIONS = 5;
 /* The reference's multiplications for one frame, past which it spot-checks. */
-#define BUDGET 3e7
+static constexpr gdouble BUDGET = 3e7;
 
 typedef enum {
   KIND_SMALL,

@@ -7,8 +7,8 @@
 #include <math.h>
 
 /* Larger outputs are spot-checked. */
-#define ALL_PIXELS 40000
-#define SPOTS 8000
+static constexpr gint ALL_PIXELS = 40000;
+static constexpr gint SPOTS = 8000;
 
 typedef struct {
   Trial *trial;
@@ -65,7 +65,7 @@ choose_matrix (Plan *plan, gdouble tilt)
   for (gint i = 0; i < 9; i++) {
     gint row = i / 3, column = i % 3;
     gdouble entry = row == 2 ? column == 2 ? 1 : trial_real (t, -tilt, tilt)
-        : column == 2 ? trial_real (t, -0.1, 0.1)
+        : column == 2        ? trial_real (t, -0.1, 0.1)
                              : (row == column) + trial_real (t, -0.25, 0.25);
 
     plan->matrix[i] = factor * entry * (row < 2 ? to[row] : 1) /
@@ -102,7 +102,7 @@ choose_lens (Plan *plan)
   plan->camera[8] = 1;
   for (gint i = 0, count = trial_one_in (t, 2) ? 5 : 8; i < count; i++)
     plan->distortion[i] = trial_real (t, -1, 1) *
-        (i == 0              ? 0.3
+        (i == 0 ? 0.3
                 : i / 2 == 1 ? 0.004
                              : 0.05);
 }

@@ -88,7 +88,7 @@ GST_START_TEST (test_gaussian)
   gint first;
   g_autoptr (GstOclNumbers) bell = gst_ocl_taps_gaussian (2, 0.5, 16, &first);
   g_autoptr (GstOclNumbers) narrow = NULL;
-  gdouble moments[3] = { 0 };
+  gdouble moments[3] = {};
 
   for (gint i = 0; i < bell->width; i++)
     for (gint k = 0; k < 3; k++)
@@ -131,7 +131,7 @@ GST_START_TEST (test_subsampling_keeps_sum_and_shift)
   g_autoptr (GstOclNumbers) taps = read_kernel ("3 -1 4 1; 5 9 -2 6; 5 3 5 8");
   const gint scale[] = { 1 + __i__ % 2, 1 << __i__ % 3 };
   gint first[] = { __i__ - 7, 3 - __i__ };
-  gdouble moments[3] = { 0 };
+  gdouble moments[3] = {};
   g_autoptr (GstOclNumbers) coarse = NULL;
 
   for (gint i = 0; i < 12; i++) {
@@ -213,7 +213,7 @@ GST_START_TEST (test_layouts)
     for (gint i = 0; i < plane->period; i++) {
       const GstOclLane *lane = &plane->lanes[i];
       const GstOclLayer *layer = &plane->layers[lane->layer];
-      guint8 bytes[2] = { 0 };
+      guint8 bytes[2] = {};
 
       if (!lane->channel)
         continue;

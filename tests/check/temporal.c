@@ -4,7 +4,7 @@
 
 #include "expect.h"
 
-#define FRAME (GST_SECOND / 25)
+static constexpr GstClockTime FRAME = GST_SECOND / 25;
 /* Each frame's code becomes one digit of the result. */
 #define DIGITS "oclsepconv kernel-t=\"100 10 1\""
 

@@ -4,8 +4,8 @@
 
 #include "expect.h"
 
-#define FRAMES 3
-#define FRAME (GST_SECOND / 50)
+static constexpr gint FRAMES = 3;
+static constexpr GstClockTime FRAME = GST_SECOND / 50;
 
 /* Runs a source to its end. */
 static GPtrArray *

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define WIDE_SIGMA 8
+static constexpr gint WIDE_SIGMA = 8;
 
 /* Taps on a component's own grid: a block, or else a row for each axis. */
 typedef struct {
@@ -134,6 +134,7 @@ init_row (const Reference *self, Stencil *s, gint axis, gint source, gint scale)
     init_gaussian (self, s, axis, source, scale);
     return;
   }
+  g_assert (given || self->size[source] == 1);
   sum = divisor (&self->filter, taps, self->size[source]);
   s->rows[axis] = g_new0 (gdouble, s->size[axis]);
   for (gint tap = 0; tap < self->size[source]; tap++)

@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* What lies between rows, so that reading it shows. */
-#define FILLER 0xa5
+static constexpr gint FILLER = 0xa5;
 
 const gchar *const test_formats[TEST_N_FORMATS] = { "GRAY8", "GRAY16_LE",
   "NV12", "NV21", "NV16", "NV24", "I420", "YV12", "Y42B", "Y444", "A420",
@@ -144,8 +144,8 @@ new_padded (const TestPicture *picture, gboolean is_split)
   const GstVideoInfo *info = &picture->info;
   gint n_planes = (gint) GST_VIDEO_INFO_N_PLANES (info);
   gint sample_size = GST_VIDEO_INFO_COMP_DEPTH (info, 0) > 8 ? 2 : 1;
-  gsize offsets[GST_VIDEO_MAX_PLANES] = { 0 }, end = 0;
-  gint strides[GST_VIDEO_MAX_PLANES] = { 0 };
+  gsize offsets[GST_VIDEO_MAX_PLANES] = {}, end = 0;
+  gint strides[GST_VIDEO_MAX_PLANES] = {};
   GstBuffer *buffer = gst_buffer_new ();
 
   for (gint p = 0; p < n_planes; p++) {

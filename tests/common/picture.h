@@ -8,7 +8,7 @@
 
 G_BEGIN_DECLS
 
-#define TEST_N_FORMATS 35
+static constexpr gint TEST_N_FORMATS = 35;
 extern const gchar *const test_formats[TEST_N_FORMATS];
 
 /* One component's codes, row by row. */

@@ -2,8 +2,8 @@
 
 #include "rig.h"
 
-#define CASE_SECONDS 1200
-#define FRAME_DURATION (GST_SECOND / 25)
+static constexpr gint CASE_SECONDS = 1200;
+static constexpr GstClockTime FRAME_DURATION = GST_SECOND / 25;
 
 static GstOclContext *shared_context;
 

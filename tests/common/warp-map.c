@@ -38,7 +38,7 @@ eliminate (gdouble rows[][9], gint n, gint width)
 static gdouble
 invert (const gdouble m[9], gdouble inverse[9])
 {
-  gdouble rows[3][9] = { { 0 } }, determinant;
+  gdouble rows[3][9] = {}, determinant;
 
   for (gint i = 0; i < 9; i++) {
     rows[i / 3][i % 3] = m[i];
@@ -74,7 +74,7 @@ side_of (const gdouble m[9], const gdouble corners[8])
 static void
 solve_corners (const gdouble from[8], const gdouble to[8], gdouble m[9])
 {
-  gdouble rows[8][9] = { { 0 } };
+  gdouble rows[8][9] = {};
 
   for (gint i = 0; i < 8; i++) {
     gdouble x = from[i & ~1], y = from[i | 1];

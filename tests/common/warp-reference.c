@@ -4,13 +4,13 @@
 
 #include <math.h>
 
-#define POSITION_ERROR (1.0 / 500)
+static constexpr gdouble POSITION_ERROR = 1.0 / 500;
 /* So far outside the picture, a float cannot hold a position that closely. */
-#define FAR 4096
+static constexpr gint FAR = 4096;
 /* Near the horizon, where a pixel spans so many, the position error of the
  * output is enough for sparse probes to find other pixels. */
-#define STEEP 100
-#define MAX_TAPS 6
+static constexpr gint STEEP = 100;
+static constexpr gint MAX_TAPS = 6;
 
 typedef struct {
   TestReference parent;
@@ -314,10 +314,10 @@ estimate (const Reference *self, gint c, gint x, gint y, const Nudge *nudge)
   TestField field = test_field_of (self->in, c, y, self->in->is_interlaced);
   Estimate e = { .share = 1, .shares = { 1, 1 } };
   gint row = y / field.fields;
-  gdouble centre[2], slope[2][2] = { { 0 } };
+  gdouble centre[2], slope[2][2] = {};
 
   if (!locate (self, &field, x, row, nudge, centre))
-    return (Estimate){ 0 };
+    return (Estimate){};
   if (self->map.warp.border == TEST_BORDER_CONSTANT)
     find_coverage (self, &field, (gint[]){ x, y }, nudge, &e);
   if (e.shares.high <= 0)

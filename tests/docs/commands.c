@@ -8,7 +8,7 @@
 #include "shell.h"
 
 /* In codes, on average: JPEG libraries and devices round differently. */
-#define PICTURE_TOLERANCE 1.5
+static constexpr gdouble PICTURE_TOLERANCE = 1.5;
 
 typedef struct {
   gchar *text, *refusal;
@@ -35,7 +35,7 @@ collect_commands (const gchar *page)
   const gchar *fence = "";
 
   for (GStrv line = lines; *line; line++) {
-    Command command = { 0 };
+    Command command = {};
 
     if (g_str_has_prefix (*line, "```"))
       fence = *line + 3;

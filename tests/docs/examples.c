@@ -5,11 +5,11 @@
 #include "shell.h"
 
 #define EXAMPLE "\"$BUILD_DIR\"/examples/"
-#define WIDTH 640
-#define HEIGHT 360
-#define FRAMES 60
+static constexpr gint WIDTH = 640;
+static constexpr gint HEIGHT = 360;
+static constexpr gint FRAMES = 60;
 /* The stabiliser loses this much at the edges. */
-#define MARGIN 8
+static constexpr gint MARGIN = 8;
 
 /* Each example's last frame, as the test source and other elements make it. */
 static const struct {

@@ -53,6 +53,13 @@ rm -rf "$work/clone"
 
 follow 2 3
 ./app
+# Applications need not be C23.
+read -r -a cflags < <(PKG_CONFIG_PATH=$work/home/.local/lib/pkgconfig \
+  pkg-config --cflags gstreamer-ocl-1.0)
+for dialect in c:c11 c++:c++11; do
+  "${CC:-cc}" -x "${dialect%:*}" -std="${dialect#*:}" -Wall -Werror \
+    -fsyntax-only "${cflags[@]}" - <<<'#include <gst/ocl/ocl.h>'
+done
 "$work/home/.local/bin/gst-ocl-devices"
 check_plugin "$work/home/.local/lib/gstreamer-1.0"
 

@@ -72,12 +72,12 @@ check_choices (GParamSpec *pspec, const gchar *cell)
   if (G_IS_PARAM_SPEC_ENUM (pspec))
     for (const GEnumValue *choice =
              G_PARAM_SPEC_ENUM (pspec)->enum_class->values;
-         choice->value_nick; choice++)
+        choice->value_nick; choice++)
       check_mention (cell, "`%s`", choice->value_nick);
   if (G_IS_PARAM_SPEC_FLAGS (pspec))
     for (const GFlagsValue *flag =
              G_PARAM_SPEC_FLAGS (pspec)->flags_class->values;
-         flag->value_nick; flag++)
+        flag->value_nick; flag++)
       check_mention (cell, "`%s`", flag->value_nick);
 }
 
@@ -142,7 +142,7 @@ check_links (const gchar *name)
   g_autoptr (GMatchInfo) match = NULL;
 
   for (g_regex_match (link, page, 0, &match); g_match_info_matches (match);
-       g_match_info_next (match, NULL)) {
+      g_match_info_next (match, NULL)) {
     g_autofree gchar *target = g_match_info_fetch (match, 1);
     g_autofree gchar *file = g_build_filename (folder, target, NULL);
 

@@ -4,7 +4,7 @@
 
 #include "pipe.h"
 
-#define FRAMES 4
+static constexpr gint FRAMES = 4;
 #define ONE_MOVE TEST_IN " ! " TEST_CONVOLVE "name=a ! " TEST_OUT
 
 static gchar *
@@ -251,7 +251,7 @@ GST_START_TEST (test_samples_outlive_their_pipeline_and_enter_another)
 }
 GST_END_TEST;
 
-#define BYTES 4096
+static constexpr gint BYTES = 4096;
 
 static GstMemory *
 memory_filled_with (GstOclContext *context, guint8 code)

@@ -180,8 +180,7 @@ GST_START_TEST (test_seeks_forward_and_in_reverse)
   g_autoptr (TestPipe) pipe = test_pipe_new (
       COUNTER NEXT "! " TEST_WARP "! queue ! " TEST_OUT " max-buffers=2");
 
-  test_pipe_play (pipe);
-  gst_element_get_state (pipe->pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
+  fail_unless (test_pipe_reach (pipe, GST_STATE_PLAYING));
   for (gsize i = 0; i < G_N_ELEMENTS (seeks); i++) {
     gint start = seeks[i].start, last = seeks[i].stop - 1;
     gint step = seeks[i].rate < 0 ? -1 : 1;

@@ -4,7 +4,7 @@
 
 #include "pipe.h"
 
-#define FRAMES 4
+static constexpr gint FRAMES = 4;
 #define PATTERN \
   "ocltestsrc pattern=frame num-buffers=4 ! " \
   "video/x-raw,format=GRAY8,width=64,height=48 ! "

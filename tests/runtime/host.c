@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define STANDARD_SIGNALS 32
+static constexpr gint STANDARD_SIGNALS = 32;
 #define LINE TEST_IN " ! " TEST_CONVOLVE "name=a ! " TEST_OUT
 
 static gint interruptions;
@@ -59,7 +59,7 @@ describe_process (void)
 
   pthread_sigmask (SIG_BLOCK, NULL, &mask);
   for (gint number = 1; number < STANDARD_SIGNALS; number++) {
-    struct sigaction action = { 0 };
+    struct sigaction action = {};
 
     sigaction (number, NULL, &action);
     g_string_append_printf (text, "\n%d: %p %d", number,
@@ -189,9 +189,7 @@ static const struct {
   gboolean is_cold;
 } cases[] = {
 #define CASE(function, argument, is_cold) \
-  { \
-#function, function, argument, is_cold \
-  }
+  { #function, function, argument, is_cold }
   CASE (keeps_handlers_locale_and_environment, 0, TRUE),
   CASE (keeps_what_the_hosts_own_opencl_set_up, 0, FALSE),
   CASE (loads_without_opencl, 0, FALSE),

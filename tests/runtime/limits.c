@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define HEADROOM (192 << 20)
+static constexpr gint HEADROOM = 192 << 20;
 
 static struct rlimit old_cap;
 

@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define FRAMES 12
+static constexpr gint FRAMES = 12;
 #define NV12 "format=NV12,width=64,height=48"
 
 static GstBuffer *

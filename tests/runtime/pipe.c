@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-#define POLL_MICROSECONDS 1000
-#define PIXELS_PER_MOVE 2
+static constexpr gint POLL_MICROSECONDS = 1000;
+static constexpr gint PIXELS_PER_MOVE = 2;
 
 TestPicture *
 test_frame_new (guint number)
@@ -170,6 +170,14 @@ test_pipe_play (TestPipe *pipe)
 {
   return gst_element_set_state (pipe->pipeline, GST_STATE_PLAYING) !=
       GST_STATE_CHANGE_FAILURE;
+}
+
+gboolean
+test_pipe_reach (TestPipe *pipe, GstState state)
+{
+  gst_element_set_state (pipe->pipeline, state);
+  return gst_element_get_state (pipe->pipeline, NULL, NULL,
+             GST_CLOCK_TIME_NONE) == GST_STATE_CHANGE_SUCCESS;
 }
 
 static GError *

@@ -9,7 +9,7 @@
 
 G_BEGIN_DECLS
 
-#define TEST_FRAME (GST_SECOND / 25)
+static constexpr GstClockTime TEST_FRAME = GST_SECOND / 25;
 #define TEST_IN "appsrc name=in format=time"
 #define TEST_OUT "appsink name=out sync=false"
 
@@ -52,6 +52,8 @@ void test_pipe_free (TestPipe *pipe);
 GstElement *test_pipe_get (TestPipe *pipe, const gchar *name);
 
 gboolean test_pipe_play (TestPipe *pipe);
+/* Waits until it is there, and says whether it got there. */
+gboolean test_pipe_reach (TestPipe *pipe, GstState state);
 /* Goes to NULL, and forgets all messages. */
 void test_pipe_reset (TestPipe *pipe);
 /* Waits for the end or an error, and says whether there was no error. */

@@ -4,8 +4,8 @@
 
 #include "pipe.h"
 
-#define FRAMES 8
-#define CHANGES 200
+static constexpr gint FRAMES = 8;
+static constexpr gint CHANGES = 200;
 #define ENDLESS \
   "ocltestsrc pattern=x ! video/x-raw,format=GRAY8,width=64,height=48 ! "
 #define TIGHT_OUT TEST_OUT " max-buffers=2"
@@ -84,10 +84,7 @@ GST_START_TEST (test_playbin_video_filter)
                               "border=wrap translate-x=-2\"");
   g_signal_connect (
       pipe->pipeline, "source-setup", G_CALLBACK (configure_source), in);
-  test_pipe_play (pipe);
-  fail_unless_equals_int (
-      gst_element_get_state (pipe->pipeline, NULL, NULL, GST_CLOCK_TIME_NONE),
-      GST_STATE_CHANGE_SUCCESS);
+  fail_unless (test_pipe_reach (pipe, GST_STATE_PLAYING));
   g_object_get (pipe->pipeline, "video-sink", &sink, NULL);
   g_signal_emit_by_name (sink, "pull-sample", &sample);
   out = test_sample_unpack (sample);
@@ -209,14 +206,7 @@ GST_START_TEST (test_each_frame_sees_one_whole_setting)
 }
 GST_END_TEST;
 
-/* GstBin can lose a change of state that overtakes an unfinished one. */
-static void
-reach_state (TestPipe *pipe, GstState state)
-{
-  gst_element_set_state (pipe->pipeline, state);
-  gst_element_get_state (pipe->pipeline, NULL, NULL, GST_CLOCK_TIME_NONE);
-}
-
+/* It waits, since GstBin can lose a change of state that overtakes another. */
 static gpointer
 start_and_stop (gpointer pipe)
 {
@@ -226,11 +216,11 @@ start_and_stop (gpointer pipe)
   for (guint turn = 0; turn < 3 * G_N_ELEMENTS (rests); turn++) {
     g_autoptr (TestPicture) out = NULL;
 
-    reach_state (pipe, GST_STATE_PLAYING);
+    test_pipe_reach (pipe, GST_STATE_PLAYING);
     out = test_pipe_pull (pipe);
     if (!out || shift_of (out) != 4)
       return NULL;
-    reach_state (pipe, rests[turn % G_N_ELEMENTS (rests)]);
+    test_pipe_reach (pipe, rests[turn % G_N_ELEMENTS (rests)]);
   }
   return pipe;
 }

@@ -10,12 +10,12 @@
 #include <unistd.h>
 
 /* Growth is measured from the end of the first fifth of a phase. */
-#define WARM_UP_PART 5
-#define MAX_GROWTH_KIB 8192
+static constexpr gint WARM_UP_PART = 5;
+static constexpr gint MAX_GROWTH_KIB = 8192;
 /* A runtime's compiler leaves megabytes more or less behind at each start. */
-#define MAX_STARTS_GROWTH_KIB 16384
-#define SPOTS 64
-#define MAX_FRAMES_PER_SETTING 20
+static constexpr gint MAX_STARTS_GROWTH_KIB = 16384;
+static constexpr gint SPOTS = 64;
+static constexpr gint MAX_FRAMES_PER_SETTING = 20;
 
 static gint n_frames = 1000000, n_starts = 1000, n_streams = 8, seconds = 60;
 static gint width = 640, height = 360, seed = 1;

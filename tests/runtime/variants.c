@@ -7,7 +7,7 @@
 #include "shim.h"
 #include "variants.h"
 
-#define GAIN 100
+static constexpr gint GAIN = 100;
 
 /* A case in one of its formats. */
 typedef struct {

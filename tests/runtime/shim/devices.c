@@ -7,7 +7,7 @@
 #include <CL/cl_ext.h>
 #include <string.h>
 
-#define MAX_LISTED 16
+static constexpr gint MAX_LISTED = 16;
 
 /* Only their addresses matter. */
 static gint empty_platform, second_device;

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#define STALE_BYTE 0xa5
+static constexpr gint STALE_BYTE = 0xa5;
 
 #define COUNTED(Kind, type, name) \
   cl_int clRetain##Kind (type name) \

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-#define MAX_OPTIONS 1024
+static constexpr gint MAX_OPTIONS = 1024;
 
 static void
 keep_source (cl_program program, const gchar *folder, const gchar *name)

@@ -8,9 +8,9 @@
 
 /* Calls the function that the shim stands in front of. */
 #define REAL(function, ...) \
-  __extension__({ \
+  __extension__ ({ \
     G_GNUC_UNUSED g_autoptr (GRecMutexLocker) turn = shim_take_turn (); \
-    ((__typeof__ (&(function))) shim_find_real (#function)) (__VA_ARGS__); \
+    ((typeof (&(function))) shim_find_real (#function)) (__VA_ARGS__); \
   })
 
 typedef struct {

@@ -10,8 +10,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#define GPU_MAX_GROUP 1024
-#define GPU_LOCAL_MEMORY (48 << 10)
+static constexpr gint GPU_MAX_GROUP = 1024;
+static constexpr gint GPU_LOCAL_MEMORY = 48 << 10;
 
 typedef struct {
   guint references;
@@ -119,7 +119,7 @@ shim_wait_while_stalled (const gchar *options)
     g_cond_wait (&reconfigured, &lock);
 }
 
-__attribute__ ((constructor)) static void
+[[gnu::constructor]] static void
 start (void)
 {
   calls = g_hash_table_new (g_str_hash, g_str_equal);
@@ -127,7 +127,7 @@ start (void)
   shim_configure ("");
 }
 
-__attribute__ ((destructor)) static void
+[[gnu::destructor]] static void
 report (void)
 {
   if (reports)

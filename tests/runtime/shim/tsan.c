@@ -10,11 +10,11 @@
 #include <sanitizer/tsan_interface.h>
 
 #define NEXT(function) \
-  __extension__({ \
+  __extension__ ({ \
     static gpointer next; \
     if (!g_atomic_pointer_get (&next)) \
       g_atomic_pointer_set (&next, dlsym (RTLD_NEXT, #function)); \
-    (__typeof__ (&(function))) g_atomic_pointer_get (&next); \
+    (typeof (&(function))) g_atomic_pointer_get (&next); \
   })
 
 /* Whoever drops the last reference has seen the work of all who held one. */
