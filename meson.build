@@ -17,6 +17,11 @@ if not cc.version().version_compare(cc_version)
   )
 endif
 
+# A parent project's -Dc_std can override the default above.
+if get_option('c_std') not in ['c2x', 'c23', 'gnu2x', 'gnu23']
+  add_project_arguments('-std=c23', language: 'c')
+endif
+
 fs = import('fs')
 pkgconfig = import('pkgconfig')
 

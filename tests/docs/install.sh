@@ -70,7 +70,9 @@ LD_LIBRARY_PATH=$libdir check_plugin "$libdir/gstreamer-1.0"
 echo '== A subproject'
 clone subprojects/gst-ocl
 block 5 >meson.build
-meson setup build --prefix="$work/with-app" --libdir=lib64
+# Newer Mesons hand the application's standard down, as the last option does.
+meson setup build --prefix="$work/with-app" --libdir=lib64 \
+  -Dc_std=c11 -Dgst-ocl:c_std=c11
 meson install -C build
 build/app
 meson devenv -C build gst-inspect-1.0 ocl
