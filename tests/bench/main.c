@@ -118,7 +118,7 @@ parse_options (gint *argc, gchar ***argv, gboolean *serves)
     { "patience", 'p', 0, G_OPTION_ARG_INT, &bench_options.patience,
         "When to give up on a pipeline or a peer (60)", "S" },
     { "serve", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_NONE, serves, NULL, NULL },
-    { NULL },
+    {},
   };
   g_autoptr (GOptionContext) options = g_option_context_new ("[GROUP...]");
   g_autoptr (GString) summary = g_string_new ("Groups (all by default):");

@@ -32,7 +32,7 @@ static const GOptionEntry options[] = {
   { "width", 0, 0, G_OPTION_ARG_INT, &width, "Their width (640)", "W" },
   { "height", 0, 0, G_OPTION_ARG_INT, &height, "Their height (360)", "H" },
   { "seed", 0, 0, G_OPTION_ARG_INT, &seed, "Seed of the changes (1)", "N" },
-  { NULL },
+  {},
 };
 
 static gint64
